@@ -1,0 +1,1 @@
+"""Turn classifier scores into probabilities, and probabilities into decisions."""
