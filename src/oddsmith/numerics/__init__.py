@@ -1,0 +1,1 @@
+"""Numerical routines on clean arrays. They check nothing; their callers do."""
