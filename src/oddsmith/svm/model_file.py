@@ -1,0 +1,75 @@
+"""LIBSVM's model format, for two classes."""
+
+from pathlib import Path
+
+import numpy as np
+
+from oddsmith.errors import InputError
+from oddsmith.files.atomic import StrPath, write_text
+from oddsmith.svm.model import Model
+from oddsmith.svm.problem import KERNELS, Kernel
+
+
+def write_model(model: Model, path: StrPath) -> None:
+    """Write a file that LIBSVM loads. Unlike LIBSVM's own writer, this keeps every digit."""
+    kernel, positive = model.kernel, model.coefficients > 0
+    lines = ["svm_type c_svc", f"kernel_type {kernel.name}"]
+    if kernel.name == "polynomial":
+        lines += [f"degree {kernel.degree}", f"coef0 {float(kernel.coef0)!r}"]
+    if kernel.name != "linear":
+        lines.append(f"gamma {float(kernel.gamma)!r}")
+    lines += [
+        "nr_class 2",
+        f"total_sv {len(positive)}",
+        f"rho {-float(model.intercept)!r}",
+        "label 1 -1",
+        f"nr_sv {positive.sum()} {(~positive).sum()}",
+        "SV",
+    ]
+    for row in np.argsort(~positive, kind="stable"):
+        vector = enumerate(model.support_vectors[row].tolist(), start=1)
+        cells = " ".join(f"{column}:{value!r}" for column, value in vector)
+        lines.append(f"{float(model.coefficients[row])!r} {cells}")
+    write_text("\n".join(lines) + "\n", path)
+
+
+def read_model(path: StrPath, features: int) -> Model:
+    """Read a model of `features` columns, which the sparse format does not record.
+
+    LIBSVM's scores favour whichever label it lists first. Ours favour the larger label.
+    """
+    try:
+        return _parse(Path(path).read_text(encoding="ascii"), features)
+    except (KeyError, IndexError, ValueError) as error:
+        raise InputError(
+            f"{path} is not a whole two-class LIBSVM model of {features} features ({error}). "
+            "Delete it and train again."
+        ) from None
+
+
+def _parse(text: str, features: int) -> Model:
+    head, body = text.split("\nSV\n")
+    header = dict(line.split(maxsplit=1) for line in head.splitlines())
+    lines = body.splitlines()
+    if header["svm_type"] != "c_svc" or header["kernel_type"] not in KERNELS:
+        raise ValueError(f"it is a {header['svm_type']} with a {header['kernel_type']} kernel")
+    if len(lines) != int(header["total_sv"]) or not text.endswith("\n"):
+        raise ValueError("it is cut off")
+
+    coefficients, vectors = np.empty(len(lines)), np.zeros((len(lines), features))
+    for row, line in enumerate(lines):
+        coefficient, *cells = line.split()
+        coefficients[row] = float(coefficient)
+        for cell in cells:
+            column, value = cell.split(":")
+            vectors[row, int(column) - 1] = float(value)
+
+    first_label, second_label = map(int, header["label"].split())
+    sign = 1.0 if first_label > second_label else -1.0
+    kernel = Kernel(
+        header["kernel_type"],
+        gamma=float(header.get("gamma", Kernel.gamma)),
+        degree=int(header.get("degree", Kernel.degree)),
+        coef0=float(header.get("coef0", Kernel.coef0)),
+    )
+    return Model(kernel, vectors, sign * coefficients, -sign * float(header["rho"]))
