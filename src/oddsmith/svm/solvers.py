@@ -1,5 +1,6 @@
 """The solvers by name. Each module has the same `solve`, and is imported only when asked for."""
 
+from collections.abc import Callable
 from importlib import import_module
 from typing import Protocol
 
@@ -29,3 +30,9 @@ def get_solver(name: str) -> Solver:
     """The `solve` function of the named solver."""
     require_choice(name, "solver", SOLVERS)
     return import_module(SOLVERS[name]).solve
+
+
+def get_scorer(name: str) -> Callable[[Model, Floats], Floats]:
+    """The function from a model and rows to decision values that goes with the named solver."""
+    require_choice(name, "solver", SOLVERS)
+    return getattr(import_module(SOLVERS[name]), "decision_values", Model.decision_values)
