@@ -1,0 +1,83 @@
+"""The profit of a mailing."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from oddsmith import checks
+from oddsmith.arrays import Bools, Floats
+from oddsmith.errors import InputError
+from oddsmith.metrics.inputs import row_weights
+from oddsmith.metrics.results import counts, table
+from oddsmith.metrics.sums import totals_before
+from oddsmith.stats.inputs import as_array
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def profit(
+    gift: ArrayLike, mailed: ArrayLike, cost: ArrayLike, *, sample_weight: ArrayLike | None = None
+) -> float:
+    """The sum of gift - cost over the rows where `mailed` is true.
+
+    `gift` is 0 for someone who gave nothing; an unknown gift (NaN) is an error. `cost` is one
+    number, or one a row.
+    """
+    gifts, chosen = as_gifts(gift), as_mailed(mailed)
+    checks.require_same_length(gift=gifts, mailed=chosen)
+    net = (gifts - as_costs(cost, len(gifts))) * row_weights(sample_weight, len(gifts))
+    return float(net[chosen].sum())
+
+
+def profit_curve(
+    gift: ArrayLike, priority: ArrayLike, cost: ArrayLike, *, sample_weight: ArrayLike | None = None
+) -> "pd.DataFrame":
+    """The columns `mailed` and `profit` as the list grows from the highest priority down.
+
+    The first row mails nobody, and each later one adds everyone of the next distinct priority.
+    """
+    gifts, priorities = as_gifts(gift), checks.as_numbers(priority, "priority")
+    checks.require_same_length(gift=gifts, priority=priorities)
+    weights = row_weights(sample_weight, len(gifts))
+    net = (gifts - as_costs(cost, len(gifts))) * weights
+    kept = weights > 0
+    _, place = np.unique(-priorities[kept], return_inverse=True)
+    return table(
+        mailed=counts(totals_before(np.bincount(place, weights[kept])), sample_weight),
+        profit=totals_before(np.bincount(place, net[kept])),
+    )
+
+
+def as_gifts(gift: ArrayLike) -> Floats:
+    """Finite amounts, with a message for a missing one that does not invite filling in 0."""
+    column = np.asarray(gift)
+    if column.dtype.kind == "f" and column.ndim == 1 and np.isnan(column).any():
+        unknown = np.flatnonzero(np.isnan(column))
+        raise InputError(
+            f"gift, row {unknown[0]}: the gift is unknown (NaN), as in {len(unknown):,} of "
+            f"{len(column):,} rows. Profit needs every gift; use 0 only where nothing was given."
+        )
+    return checks.as_numbers(column, "gift")
+
+
+def as_mailed(mailed: ArrayLike) -> Bools:
+    """True where a row is mailed."""
+    flags = checks.as_numbers(mailed, "mailed")
+    other = np.flatnonzero((flags != 0) & (flags != 1))
+    if len(other):
+        raise InputError(
+            f"mailed, row {other[0]}: {flags[other[0]]:g} is not 0 or 1. Give True or False a row."
+        )
+    return flags == 1
+
+
+def as_costs(cost: ArrayLike, rows: int) -> Floats:
+    """The cost of mailing each row."""
+    costs = as_array(cost, "cost")
+    if costs.shape not in ((), (rows,), (rows, 1)):
+        raise InputError(f"cost has shape {costs.shape}. Give one number, or {rows:,}, one a row.")
+    if costs.min() < 0:
+        raise InputError(f"cost cannot be {costs.min():g}. Give 0 or more.")
+    return np.broadcast_to(costs.reshape(-1), rows)

@@ -1,0 +1,10 @@
+"""Figures. Each function draws on `ax`, or on a new pyplot figure, and returns the axes.
+
+Arguments come in the order of `oddsmith.metrics`. Further keywords go to the line drawn.
+"""
+
+from oddsmith.plots.calibration import reliability
+from oddsmith.plots.campaign import lift, profit
+from oddsmith.plots.theme import COLOURS, save_figure, style
+
+__all__ = ["COLOURS", "lift", "profit", "reliability", "save_figure", "style"]

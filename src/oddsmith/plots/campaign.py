@@ -1,0 +1,62 @@
+"""Lift and profit as a mailing list grows."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+from numpy.typing import ArrayLike
+
+from oddsmith import metrics
+from oddsmith.plots.canvas import drawing_on, guide_line, visible_points
+
+# Above the first hundredth, lift is a handful of rows, and its noise would set the axis.
+_DEPTHS = np.linspace(0.01, 1, 199)
+
+
+def lift(
+    y: ArrayLike,
+    scores: ArrayLike,
+    *,
+    sample_weight: ArrayLike | None = None,
+    pos_label: object = None,
+    label: str | None = None,
+    ax: Axes | None = None,
+    **line: Any,
+) -> Axes:
+    """Lift against depth, from the top 1% of rows to all, over the line of a random order."""
+    lifts = metrics.lift(y, scores, _DEPTHS, sample_weight=sample_weight, pos_label=pos_label)
+    with drawing_on(ax) as ax:
+        guide_line(ax, height=1, slope=0)
+        ax.plot(_DEPTHS, lifts, label=label, **line)
+        ax.set(xlim=(0, 1), xlabel="Share of rows, highest scores first", ylabel="Lift")
+        ax.xaxis.set_major_formatter(PercentFormatter(1))
+    return ax
+
+
+def profit(
+    gift: ArrayLike,
+    priority: ArrayLike,
+    cost: ArrayLike,
+    *,
+    sample_weight: ArrayLike | None = None,
+    label: str | None = None,
+    ax: Axes | None = None,
+    **line: Any,
+) -> Axes:
+    """Profit against the number mailed. A long curve is thinned, and keeps its highest point."""
+    curve = metrics.profit_curve(gift, priority, cost, sample_weight=sample_weight)
+    mailed, earned = curve["mailed"].to_numpy(float), curve["profit"].to_numpy()
+    shown = visible_points(mailed, earned)
+    with drawing_on(ax) as ax:
+        guide_line(ax, height=0, slope=0)
+        ax.plot(mailed[shown], earned[shown], label=label, **line)
+        ax.set(xlabel="Number mailed, highest priority first", ylabel="Profit")
+        ax.margins(x=0)
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.set_major_formatter(_with_commas)
+    return ax
+
+
+def _with_commas(value: float, _position: int) -> str:
+    return f"{round(value, 9) + 0:,.12g}".replace("-", "\N{MINUS SIGN}")

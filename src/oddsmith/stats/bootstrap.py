@@ -1,0 +1,47 @@
+"""The bootstrap as a matrix product: how often each row is drawn, times the rows."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from oddsmith.arrays import Floats
+from oddsmith.checks import require_count
+from oddsmith.errors import InputError
+from oddsmith.stats.inputs import as_array
+
+_CELLS_IN_A_BLOCK = 2**22  # 32 MB
+
+
+def bootstrap_counts(n: int, *, rounds: int, seed: int) -> Iterator[Floats]:
+    """Blocks of resamples of `n` rows, `rounds` in all.
+
+    A block has a line for each resample, which says how often each row was drawn and so can serve
+    as `sample_weight`. The lines depend only on `n` and `seed`: more rounds add lines at the end.
+    """
+    require_count(n, "n")
+    require_count(rounds, "rounds")
+    require_count(seed, "seed", minimum=0)
+    return _count_blocks(n, rounds, np.random.default_rng(seed))
+
+
+def bootstrap_sums(values: ArrayLike, *, rounds: int, seed: int) -> Floats:
+    """The column sums of an (n, k) array under each resample of its rows, as (rounds, k).
+
+    All columns see the same resamples, as do other calls with the same n and seed, so any
+    difference between sums is paired. One-dimensional `values` give one sum a round.
+    """
+    matrix = as_array(values, "values")
+    if matrix.ndim not in (1, 2):
+        raise InputError(f"values has shape {matrix.shape}. Give a column, or rows by columns.")
+    blocks = bootstrap_counts(len(matrix), rounds=rounds, seed=seed)
+    return np.concatenate([counts @ matrix for counts in blocks])
+
+
+def _count_blocks(n: int, rounds: int, generator: np.random.Generator) -> Iterator[Floats]:
+    lines = max(1, _CELLS_IN_A_BLOCK // n)
+    for done in range(0, rounds, lines):
+        block = np.empty((min(lines, rounds - done), n))
+        for line in block:
+            line[:] = np.bincount(generator.integers(n, size=n), minlength=n)
+        yield block
