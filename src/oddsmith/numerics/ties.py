@@ -20,15 +20,30 @@ def pool_ties(scores: Floats, positive: Bools, weights: Floats | None = None) ->
 
     Whatever is computed from the result ignores row order and treats weights as counts.
     """
-    if weights is not None:
-        kept = weights > 0
-        scores, positive, weights = scores[kept], positive[kept], weights[kept]
-    order = np.argsort(scores)
-    ranked = scores[order]
-    starts = np.flatnonzero(np.concatenate(([True], ranked[1:] != ranked[:-1])))
-    weights = np.ones(len(ranked)) if weights is None else weights[order]
+    if weights is None:
+        rows = _sort_unweighted(scores, positive)
+    else:
+        kept = np.flatnonzero(weights > 0)
+        order = kept[np.argsort(scores[kept])]
+        weight = weights[order]
+        rows = Pooled(scores[order], weight, weight * positive[order])
+    is_new = rows.scores[1:] != rows.scores[:-1]
+    if is_new.all():
+        return rows
+    starts = np.flatnonzero(np.concatenate(([True], is_new)))
     return Pooled(
-        ranked[starts],
-        np.add.reduceat(weights, starts),
-        np.add.reduceat(weights * positive[order], starts),
+        rows.scores[starts],
+        np.add.reduceat(rows.weight, starts),
+        np.add.reduceat(rows.positive_weight, starts),
     )
+
+
+def _sort_unweighted(scores: Floats, positive: Bools) -> Pooled:
+    # Sorting values is several times faster than argsort, and a stable argsort of two sorted runs
+    # is a single merge.
+    negatives, positives = scores.compress(~positive), scores.compress(positive)
+    negatives.sort()
+    positives.sort()
+    runs = np.concatenate((negatives, positives))
+    order = np.argsort(runs, kind="stable")
+    return Pooled(runs[order], np.ones(len(runs)), (order >= len(negatives)).astype(np.float64))

@@ -1,0 +1,230 @@
+"""What all calibrators share: input checks, the scale of the scores, scikit-learn's protocol."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, fields
+from numbers import Real
+from typing import Any, ClassVar, Literal, NamedTuple, Self, dataclass_transform
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import logit
+
+from oddsmith import checks
+from oddsmith.arrays import Bools, Floats
+from oddsmith.calibrators.diagnostics import warn_if_flipped
+from oddsmith.calibrators.state import RANGE, fitted
+from oddsmith.errors import InputError, suggest
+from oddsmith.numerics.curves import chunks, sigmoid
+
+INPUTS = ("margin", "probability")
+# Just past the log-odds of the floats next to 0 and to 1.
+_WIDEST_LOG_ODDS = (-745.0, 37.0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    """What a method promises with its default options. One test suite holds each to its word."""
+
+    takes: Literal["margin", "probability", "any"]
+    monotone: bool
+    """A higher score never gets a lower probability, unless the labels are flipped."""
+    ignores_unit: bool = True
+    ignores_offset: bool = True
+    ignores_row_order: bool = True
+    weights_are_counts: bool = True
+    learns_from_labels: bool = True
+
+
+class Sample(NamedTuple):
+    """Checked calibration rows, on the method's own scale, each of positive weight."""
+
+    scores: Floats
+    positive: Bools
+    weights: Floats | None
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+@dataclass(kw_only=True, eq=False, repr=False)
+class Calibrator(ABC):
+    """A map from one score a row to P(positive).
+
+    `input` says what the scores are: "margin" (any real number, read as log-odds where the scale
+    matters) or "probability". They are converted to what the method takes. None means that they
+    need no conversion.
+
+    A subclass is a dataclass: its plain fields are options, and its `fitted` fields are the state
+    that is saved. It follows scikit-learn's protocol without importing it, which would take longer
+    than most fits.
+    """
+
+    traits: ClassVar[Traits]
+
+    input: str | None = None
+
+    log_odds_range_: Floats = fitted(RANGE)  # noqa: RUF009
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, kw_only=True, eq=False, repr=False)  # type: ignore[call-overload]
+
+    def fit(
+        self, scores: ArrayLike, y: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Learn the map. Labels are 0 and 1, -1 and 1, or booleans; weights act as counts."""
+        self._check_options()
+        sample = self._check_sample(scores, y, sample_weight)
+        if self.traits.learns_from_labels:
+            warn_if_flipped(*sample)
+        return self._fit_checked(sample)
+
+    def predict(self, scores: ArrayLike) -> Floats:
+        """P(positive) for each score, in one dimension."""
+        values = self._read(scores)
+        probabilities = np.empty(len(values))
+        for rows in chunks(len(values)):
+            probabilities[rows] = self._predict(values[rows])
+        return probabilities
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The options, by name."""
+        return {item.name: getattr(self, item.name) for item in fields(self) if item.init}
+
+    def set_params(self, **options: Any) -> Self:
+        """Change options. They take effect at the next `fit`, which must come before `predict`."""
+        known = self.get_params()
+        for name in options:
+            if name not in known:
+                raise InputError(
+                    f"{type(self).__name__} has no option {name!r}. {suggest(name, known)}"
+                )
+        if options:
+            self._forget()
+        vars(self).update(options)
+        return self
+
+    def check_state(self) -> None:
+        """Refuse options or fitted attributes that no `fit` could have left."""
+        self._check_options()
+        rules = {item.name: item.metadata["rule"] for item in fields(self) if not item.init}
+        for name in sorted(vars(self).keys() - rules.keys() - self.get_params().keys()):
+            raise InputError(f"{type(self).__name__} has no attribute {name!r}.")
+        for name, rule in rules.items():
+            if not rule.holds(getattr(self, name, None)):
+                raise InputError(f"{type(self).__name__}.{name} should be {rule.wanted}.")
+        if not self._sizes_agree():
+            raise InputError(f"The lists of {type(self).__name__} have the wrong lengths.")
+
+    def __repr__(self) -> str:
+        defaults = type(self)().get_params()
+        changed = (f"{k}={v!r}" for k, v in self.get_params().items() if v != defaults[k])
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return all(hasattr(self, item.name) for item in fields(self))
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags
+
+        return Tags(
+            estimator_type=None,
+            target_tags=TargetTags(required=self.traits.learns_from_labels),
+            input_tags=InputTags(one_d_array=True, two_d_array=False),
+        )
+
+    @abstractmethod
+    def _fit(self, sample: Sample) -> None:
+        """Set every `fitted` attribute."""
+
+    @abstractmethod
+    def _predict(self, scores: Floats) -> Floats:
+        """P(positive) for checked scores on the method's own scale."""
+
+    def _check_options(self) -> None:
+        if self.input is not None:
+            checks.require_choice(self.input, "input", INPUTS)
+
+    def _sizes_agree(self) -> bool:
+        return True
+
+    def _given_scale(self) -> str:
+        return self.input or self.traits.takes
+
+    def _working_scale(self) -> str:
+        return self.traits.takes
+
+    def _forget(self) -> None:
+        for item in fields(self):
+            if not item.init:
+                vars(self).pop(item.name, None)
+
+    def _fit_checked(self, sample: Sample) -> Self:
+        """Fit on checked rows that are still on the scale they were given in."""
+        self._forget()
+        self.log_odds_range_ = self._choose_log_odds_range(sample.scores)
+        self._fit(sample._replace(scores=self._convert(sample.scores)))
+        return self
+
+    def _check_sample(
+        self, scores: ArrayLike, y: ArrayLike | None, sample_weight: ArrayLike | None
+    ) -> Sample:
+        values = self._check_scores(scores)
+        if y is None and self.traits.learns_from_labels:
+            raise InputError(f"{type(self).__name__} learns from labels. Give them as y.")
+        positive = np.zeros(len(values), dtype=bool) if y is None else checks.as_labels(y)
+        checks.require_same_length(scores=values, y=positive)
+        weights = checks.as_weights(sample_weight, len(values))
+        if self.traits.learns_from_labels:
+            checks.require_both_classes(positive, weights)
+        if weights is None or weights.all():
+            return Sample(values, positive, weights)
+        kept = weights > 0
+        return Sample(values[kept], positive[kept], weights[kept])
+
+    def _check_scores(self, scores: ArrayLike) -> Floats:
+        values = checks.as_numbers(scores, "scores")
+        if self._given_scale() == "probability" and (values.min() < 0 or values.max() > 1):
+            row = int(np.argmax((values < 0) | (values > 1)))
+            raise InputError(
+                f"scores, row {row}: {values[row]} is not a probability. Give values from 0 to 1, "
+                'or fit with input="margin" if the scores are margins or log-odds.'
+            )
+        return values
+
+    def _read(self, scores: ArrayLike) -> Floats:
+        """New scores, checked and on the method's own scale."""
+        if not self.__sklearn_is_fitted__():
+            from sklearn.exceptions import NotFittedError
+
+            raise NotFittedError(f"This {type(self).__name__} is not fitted. Call fit first.")
+        return self._convert(self._check_scores(scores))
+
+    def _convert(self, scores: Floats) -> Floats:
+        match self._given_scale(), self._working_scale():
+            case "probability", "margin":
+                return np.clip(logit(scores), *self.log_odds_range_)
+            case "margin", "probability":
+                return sigmoid(scores)
+        return scores
+
+    def _choose_log_odds_range(self, scores: Floats) -> Floats:
+        """The log-odds that stand for probabilities of exactly 0 and 1.
+
+        In a fit, they get odds twice as extreme as any other row's. A fixed, distant value would
+        let the few such rows set the slope for all the rest.
+        """
+        low, high = _WIDEST_LOG_ODDS
+        converts = (self._given_scale(), self._working_scale()) == ("probability", "margin")
+        if converts and self.traits.learns_from_labels:
+            inside = scores[(scores > 0) & (scores < 1)]
+            if scores.min() == 0:
+                low = logit(inside.min(initial=0.5)) - np.log(2)
+            if scores.max() == 1:
+                high = logit(inside.max(initial=0.5)) + np.log(2)
+        return np.array([low, high])
+
+
+def require_between(value: object, name: str, low: float, high: float = np.inf) -> None:
+    """Refuse an option that is not a finite number from `low` to `high`."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not (is_number and low <= value <= high and value < np.inf):  # type: ignore[operator]
+        span = f"of {low:g} or more" if high == np.inf else f"from {low:g} to {high:g}"
+        raise InputError(f"{name} cannot be {value!r}. Give a number {span}.")

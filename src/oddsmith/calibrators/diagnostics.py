@@ -1,0 +1,69 @@
+"""The warnings that a fit can give."""
+
+import sys
+import warnings
+from types import FrameType
+
+import numpy as np
+from scipy.special import stdtr
+
+from oddsmith.arrays import Bools, Floats
+from oddsmith.numerics.ties import pool_ties
+
+_FALSE_ALARM_RATE = 1e-3
+_ROWS_TESTED = 200_000
+
+
+class FlippedLabelsWarning(UserWarning):
+    """The positive rate falls as the scores rise, by more than chance explains."""
+
+
+class ConvergenceWarning(UserWarning):
+    """An optimiser stopped before it reached the best fit."""
+
+
+def warn_unless_converged(converged: bool, method: object) -> None:
+    """Say that the fit of `method` stopped early."""
+    if not converged:
+        _warn(
+            f"{type(method).__name__} did not converge, so its probabilities may be off. "
+            "Look for extreme scores or weights, or use Isotonic.",
+            ConvergenceWarning,
+        )
+
+
+def warn_if_flipped(scores: Floats, positive: Bools, weights: Floats | None) -> None:
+    """Test the rank correlation of scores and labels, on a sample if the rows are many."""
+    if len(scores) > _ROWS_TESTED:
+        rows = np.random.default_rng(0).choice(len(scores), _ROWS_TESTED, replace=False)
+        scores, positive = scores[rows], positive[rows]
+        weights = None if weights is None else weights[rows]
+    # Kish's effective size, so that large weights do not pass for evidence.
+    weights = None if weights is None else weights / weights.max()
+    size = len(scores) if weights is None else weights.sum() ** 2 / (weights @ weights)
+    pooled = pool_ties(scores, positive, weights)
+    total = pooled.weight.sum()
+    share, positive_share = pooled.weight / total, pooled.positive_weight / total
+    rank, rate = np.cumsum(share) - share / 2 - 0.5, positive_share.sum()
+    covariance = rank @ positive_share
+    variances = (share @ rank**2) * rate * (1 - rate)
+    if size < 5 or covariance >= 0 or variances <= 1e-15:
+        return
+    correlation = covariance / np.sqrt(variances)
+    t = correlation * np.sqrt((size - 2) / max(1 - correlation**2, 1e-12))
+    if stdtr(size - 2, t) < _FALSE_ALARM_RATE:
+        _warn(
+            "The positive rate falls as the scores rise "
+            f"(AUC {max(0.5 + covariance / rate / (1 - rate), 0):.3f}). Flipped labels are the "
+            "likely cause: check which class is positive, or negate the scores.",
+            FlippedLabelsWarning,
+        )
+
+
+def _warn(message: str, category: type[Warning]) -> None:
+    """Point the warning at the nearest caller outside this package."""
+    frame: FrameType | None = sys._getframe()
+    level = 1
+    while frame and frame.f_globals.get("__name__", "").startswith("oddsmith."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)

@@ -1,0 +1,54 @@
+"""Elementary maps of scores that stay finite from the least float to the greatest."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from oddsmith.arrays import Floats
+
+# A few arrays of this length fit in the processor's cache together.
+CHUNK_ROWS = 16_384
+# Far enough to saturate any curve, near enough to be squared.
+_FAR = 1e100
+
+
+def chunks(rows: int) -> Iterator[slice]:
+    """Slices that cover `rows` rows."""
+    return (slice(start, start + CHUNK_ROWS) for start in range(0, rows, CHUNK_ROWS))
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    """1 / (1 + exp(-x)), on numpy's vectorised exp, which scipy's expit does not use."""
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(-log_odds))
+
+
+def centre_and_scale(scores: Floats) -> tuple[float, float]:
+    """The shift and the positive divisor that bring the scores into [-1, 1]."""
+    low, high = float(scores.min()), float(scores.max())
+    centre = low / 2 + high / 2
+    return centre, max(high - centre, centre - low) or 1.0
+
+
+def standardise(scores: Floats, centre: float, scale: float) -> Floats:
+    """(scores - centre) / scale, held short of overflow."""
+    with np.errstate(over="ignore"):
+        standard = scores - centre
+        standard /= scale
+    return np.clip(standard, -_FAR, _FAR, out=standard)
+
+
+def interpolate(points: Floats, knots: Floats, values: Floats) -> Floats:
+    """Join rising `values` at rising `knots` by straight lines, and hold the end values.
+
+    np.interp goes through slopes, which overflow between knots as close as naive Bayes gives.
+    """
+    if len(knots) == 1:
+        return np.full(len(points), values[0])
+    if float(knots[-1]) - float(knots[0]) == np.inf:
+        points, knots = points / 2, knots / 2
+    points = np.clip(points, knots[0], knots[-1])
+    piece = np.searchsorted(knots[1:-1], points, side="right")
+    left, low, high = knots[piece], values[piece], values[1:][piece]
+    share = (points - left) / (knots[1:][piece] - left)
+    return np.minimum(low + share * (high - low), high)

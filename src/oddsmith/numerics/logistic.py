@@ -1,0 +1,140 @@
+"""Logistic regression on a few features of one score, by Newton's method."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsmith.arrays import Bools, Floats
+from oddsmith.numerics.curves import chunks
+
+# Maps a chunk of scores to a matrix with one row a feature.
+Features = Callable[[Floats], Floats]
+
+_MAX_PASSES = 300
+# Newton's method squares the error, so the last step, taken unchecked, leaves about this much.
+_TOLERANCE = 1e-10
+_WARM_START_ABOVE, _WARM_START_STRIDE = 100_000, 17
+# Beyond these log-odds the sigmoid is 0 or 1 to within rounding.
+_SATURATED = 40.0
+
+
+class Solution(NamedTuple):
+    """The coefficients, and the penalised log-loss per unit of weight that they reach."""
+
+    coefficients: Floats
+    loss: float
+    converged: bool
+
+
+class _Objective(NamedTuple):
+    features: Features
+    scores: Floats
+    positive: Bools
+    weights: Floats | None
+    targets: tuple[float, float]
+    penalty: Floats
+
+    def thinned(self) -> "_Objective":
+        rows = slice(None, None, _WARM_START_STRIDE)
+        return self._replace(
+            scores=self.scores[rows].copy(),
+            positive=self.positive[rows].copy(),
+            weights=None if self.weights is None else self.weights[rows].copy(),
+        )
+
+    def evaluate(self, coefficients: Floats) -> tuple[float, Floats, Floats]:
+        """The loss, its gradient and its Hessian, in one pass over the rows."""
+        loss, gradient, hessian = 0.0, np.zeros_like(coefficients), np.zeros_like(self.penalty)
+        low, high = self.targets
+        for rows in chunks(len(self.scores)):
+            design = self.features(self.scores[rows])
+            log_odds = coefficients @ design
+            target = low + (high - low) * self.positive[rows]
+            floored = np.maximum(log_odds, -_SATURATED)
+            odds_against = np.exp(-np.minimum(floored, _SATURATED))
+            p = 1 / (1 + odds_against)
+            losses = floored - np.log(p) - target * log_odds
+            residual, curvature = p - target, odds_against * p * p
+            if self.weights is not None:
+                for column in (losses, residual, curvature):
+                    column *= self.weights[rows]
+            loss += float(losses.sum())
+            gradient += design @ residual
+            hessian += (design * curvature) @ design.T
+        total = len(self.scores) if self.weights is None else float(self.weights.sum())
+        pull = self.penalty @ coefficients
+        return (
+            loss / total + float(coefficients @ pull) / 2,
+            gradient / total + pull,
+            hessian / total + self.penalty,
+        )
+
+
+def class_weights(positive: Bools, weights: Floats | None) -> tuple[float, float]:
+    """The total weight of negative and of positive rows."""
+    if weights is None:
+        positives = np.count_nonzero(positive)
+        return float(len(positive) - positives), float(positives)
+    return float(weights @ ~positive), float(weights @ positive)
+
+
+def smoothed_targets(positive: Bools, weights: Floats | None) -> tuple[float, float]:
+    """Platt's stand-ins for the labels 0 and 1. They keep a fit finite on separable data."""
+    negatives, positives = class_weights(positive, weights)
+    return 1 / (negatives + 2), (positives + 1) / (positives + 2)
+
+
+def fit_logistic(
+    features: Features,
+    scores: Floats,
+    positive: Bools,
+    weights: Floats | None,
+    *,
+    targets: tuple[float, float] | None = None,
+    penalty: Floats | None = None,
+) -> Solution:
+    """Minimise the mean log-loss of sigmoid(c @ features(scores)), plus c @ penalty @ c / 2.
+
+    `targets` stand in for the labels 0 and 1; they are Platt's unless given.
+    """
+    if penalty is None:
+        penalty = np.zeros((len(features(scores[:1])),) * 2)
+    targets = targets or smoothed_targets(positive, weights)
+    return _minimise(_Objective(features, scores, positive, weights, targets, penalty))
+
+
+def _minimise(objective: _Objective) -> Solution:
+    start = np.zeros(len(objective.penalty))
+    if len(objective.scores) > _WARM_START_ABOVE:
+        # From a subsample's answer, two or three passes over all the rows are enough.
+        rough = _minimise(objective.thinned())
+        solution = _newton(objective, rough.coefficients) if rough.converged else rough
+        if solution.converged:
+            return solution
+    return _newton(objective, start)
+
+
+def _newton(objective: _Objective, coefficients: Floats) -> Solution:
+    best, step, promised = np.inf, np.zeros_like(coefficients), 0.0
+    for _ in range(_MAX_PASSES):
+        loss, gradient, hessian = objective.evaluate(coefficients + step)
+        # The last term lets through a step whose gain is lost in rounding.
+        if not loss <= best - 1e-4 * promised + 1e-14:
+            step, promised = step / 2, promised / 2
+            continue
+        coefficients, best = coefficients + step, loss
+        step = _newton_step(gradient, hessian)
+        promised = -float(gradient @ step)
+        if promised <= _TOLERANCE * loss + 1e-18:
+            return Solution(coefficients + step, loss, True)
+    return Solution(coefficients, best, False)
+
+
+def _newton_step(gradient: Floats, hessian: Floats) -> Floats:
+    # Least squares copes with features that repeat each other; unit diagonals keep its cut-off
+    # from dropping a feature merely for being small.
+    unit = np.sqrt(np.diag(hessian))
+    unit[unit == 0] = 1
+    balanced = hessian / unit / unit[:, None]
+    return np.linalg.lstsq(balanced, -gradient / unit, rcond=1e-14)[0] / unit
