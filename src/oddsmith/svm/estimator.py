@@ -102,7 +102,7 @@ class SVM(ClassifierMixin, BaseEstimator):
         classes = _two_classes(labels)
         positive = labels == classes[1]
         weights = checks.as_weights(sample_weight, len(labels))
-        checks.require_both_classes(positive, weights)
+        checks.require_both_classes(positive, weights, "y, where sample_weight is above 0,")
         self.model_ = solve(features, positive, self._problem(features, weights), weights=weights)
         self.classes_ = classes
         return self

@@ -11,6 +11,7 @@ from oddsmith.svm.problem import Problem
 
 SOLVERS = {
     "libsvm": "oddsmith.svm.libsvm",
+    "fast": "oddsmith.svm.fast",
 }
 
 
