@@ -2,10 +2,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from oddsmith.wrappers import ModeratedSVM, SimilarityBinning
+from oddsmith.wrappers import CalibratedClassifier, ModeratedSVM, SimilarityBinning
+
+# Solved tightly, because the checks compare weighted and repeated rows to seven digits.
+LOGISTIC = LogisticRegression(solver="newton-cholesky", tol=1e-10)
 
 WRAPPERS = [
-    SimilarityBinning(LogisticRegression(tol=1e-10, solver="newton-cholesky"), neighbours=3, cv=2),
+    CalibratedClassifier(LOGISTIC, cv=2),
+    SimilarityBinning(LOGISTIC, neighbours=3, cv=2),
     ModeratedSVM(SVC(gamma=0.5, tol=1e-10)),
 ]
 
