@@ -1,0 +1,1 @@
+"""Finding, downloading, verifying and reading the files of a campaign."""
