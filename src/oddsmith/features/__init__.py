@@ -1,0 +1,1 @@
+"""From cells as typed to the numbers that a model takes."""

@@ -1,0 +1,100 @@
+"""Give each person a part: fit, calibration or test. The first two are the training rows."""
+
+import numpy as np
+import pandas as pd
+
+from oddsmith.arrays import Bools, Floats
+from oddsmith.errors import InputError
+
+# Each draw has a random stream of its own, so that changing one leaves the others as they were.
+_TEST, _FOLDS, _CALIBRATION, _GRID = range(4)
+
+
+def assign_parts(
+    people: pd.DataFrame,
+    *,
+    test_share: float,
+    calibration_share: float,
+    seed: int,
+    fold: tuple[int, int] | None = None,
+) -> pd.DataFrame:
+    """Add the column `part`. Every draw is stratified by label.
+
+    `test_share` is held out only if no row comes from a test file. With `fold=(k, K)` the test
+    rows are dropped, and the k-th of K folds of the training rows, from 1, takes their place.
+    """
+    test = (people["source"] == "test").to_numpy()
+    if not test.any():
+        test = _positions(people, seed, _TEST) < test_share
+    if fold:
+        number, folds = fold
+        people = people[~test]
+        test = np.floor(_positions(people, seed, _FOLDS) * folds) == number - 1
+    part = np.full(len(people), "test", dtype=object)
+    calibration = _positions(people[~test], seed, _CALIBRATION) < calibration_share
+    part[~test] = np.where(calibration, "calibration", "fit")
+    people = people.assign(part=part).reset_index(drop=True)
+    for name in ("fit", "calibration", "test"):
+        _require_both_answers(
+            people[people["part"] == name],
+            f"{name} rows",
+            "Supply more rows, or change test_share, calibration_share or folds.",
+        )
+    return people
+
+
+def is_training(people: pd.DataFrame) -> Bools:
+    """Which rows a choice may rest on."""
+    return (people["part"] != "test").to_numpy()
+
+
+def rows_to_fit(people: pd.DataFrame, protocol: str) -> pd.DataFrame:
+    """The rows that a classifier learns from."""
+    return _rows_for(people, "fit", protocol)
+
+
+def rows_to_calibrate(people: pd.DataFrame, protocol: str) -> pd.DataFrame:
+    """The rows that its calibrator learns from. Only the protocol "all" reuses the fit rows."""
+    return _rows_for(people, "calibration", protocol)
+
+
+def grid_samples(
+    people: pd.DataFrame, *, rows: int, sample: str, seed: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Two disjoint sets of `rows` training rows, or halves if there are fewer: to fit and to check.
+
+    `sample` is "first" for file order, or "random".
+    """
+    training = people[is_training(people)]
+    if sample == "random":
+        training = training.iloc[np.argsort(_positions(training, seed, _GRID), kind="stable")]
+    rows = min(rows, len(training) // 2)
+    fit, check = training.iloc[:rows], training.iloc[rows : 2 * rows]
+    for drawn in (fit, check):
+        _require_both_answers(drawn, "rows of the C+ grid", "Raise grid_rows.")
+    return fit, check
+
+
+def _rows_for(people: pd.DataFrame, part: str, protocol: str) -> pd.DataFrame:
+    parts = {"all": ["fit", "calibration"], "split": [part]}[protocol]
+    return people[people["part"].isin(parts)]
+
+
+def _positions(people: pd.DataFrame, seed: int, stream: int) -> Floats:
+    """A random position in (0, 1) for each row, evenly spaced within each label."""
+    generator = np.random.default_rng([seed, stream])
+    positive = people["label"].to_numpy()
+    positions = np.empty(len(people))
+    for members in (positive, ~positive):
+        size = int(members.sum())
+        positions[members] = (generator.permutation(size) + 0.5) / max(size, 1)
+    return positions
+
+
+def _require_both_answers(people: pd.DataFrame, what: str, cure: str) -> None:
+    positives = int(people["label"].sum())
+    if positives in (0, len(people)):
+        raise InputError(
+            f"The {what} hold {positives:,} positives and {len(people) - positives:,} negatives, "
+            f"but need both. {cure}"
+        )
