@@ -1,0 +1,61 @@
+"""A hash of the library code that a script runs, since Snakemake cannot see into imports."""
+
+import ast
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+_SOURCE = Path(__file__).parents[2]
+
+
+def code_hash(script: Path, *modules: str, source: Path = _SOURCE) -> str:
+    """Hash all of our files that `script` reaches, and `modules`, which it imports by name."""
+    digest = hashlib.sha256()
+    for path in sorted(dependencies(script, *modules, source=source)):
+        digest.update(path.relative_to(source).as_posix().encode() + b"\0" + path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def dependencies(script: Path, *modules: str, source: Path = _SOURCE) -> set[Path]:
+    """The modules reached through imports, and the data files that those modules name."""
+    pending = [*_used_by(script, source), *filter(None, (_file(name, source) for name in modules))]
+    found = set()
+    while pending:
+        path = pending.pop()
+        if path not in found:
+            found.add(path)
+            if path.suffix == ".py":
+                pending += _used_by(path, source)
+    return found
+
+
+@cache
+def _used_by(path: Path, source: Path) -> list[Path]:
+    return [used for used in _references(path, source) if used]
+
+
+def _references(path: Path, source: Path) -> Iterator[Path | None]:
+    neighbours = {entry.name: entry for entry in path.parent.iterdir()}
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (_file(alias.name, source) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):  # absolute: ruff refuses relative imports
+            for alias in node.names:
+                yield _file(f"{node.module}.{alias.name}", source) or _file(
+                    str(node.module), source
+                )
+        elif isinstance(node, ast.Constant) and path.is_relative_to(source):
+            named = neighbours.get(node.value) if isinstance(node.value, str) else None
+            if named and not (named / "__init__.py").exists():
+                yield from (file for file in (named, *named.rglob("*")) if file.is_file())
+
+
+def _file(module: str, source: Path) -> Path | None:
+    if module.partition(".")[0] != "oddsmith":
+        return None
+    base = source.joinpath(*module.split("."))
+    # Listing the folder keeps the class Binning from matching binning.py where case is ignored.
+    if not base.parent.is_dir() or base.name not in {entry.stem for entry in base.parent.iterdir()}:
+        return None
+    return next((p for p in (base.with_suffix(".py"), base / "__init__.py") if p.is_file()), None)

@@ -1,0 +1,121 @@
+"""Decide, before any work, which data set runs and where its files come from."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from oddsmith.datasets.download import any_reachable
+from oddsmith.datasets.search import find_file, package_folders
+from oddsmith.errors import InputError
+from oddsmith.pipeline.settings import Settings, check_config, load_settings, shipped_definition
+
+_PREFERRED, _FALLBACK = "kdd98", "charity"
+_DOWNLOADS = Path("data/raw")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`paths` has each file by role. Those that are still to be fetched are in `downloads` too."""
+
+    settings: Settings
+    paths: dict[str, str]
+    downloads: dict[str, list[str]]
+    notice: str = ""
+
+    @property
+    def recorded_settings(self) -> dict[str, Any]:
+        """The settings for the report: all but those that only say where files are."""
+        places = ("data_dir", "offline", "mirrors", "package")
+        return {name: value for name, value in asdict(self.settings).items() if name not in places}
+
+
+def make_plan(config: Mapping[str, Any], *, root: Path, launch_dir: Path) -> Plan:
+    """Plan a run from the working directory. `launch_dir` is where the command was typed."""
+    checked = check_config(config, root)
+    if "data_dir" in checked:
+        folder = _existing("data_dir", checked["data_dir"], launch_dir)
+        if not folder.is_dir():
+            raise InputError(f"data_dir must be a folder, but {folder} is a file. Name its folder.")
+        checked["data_dir"] = str(folder)
+
+    def plan_for(dataset: str) -> Plan:
+        if dataset.endswith((".yaml", ".yml")):
+            definition = _existing("dataset", dataset, launch_dir)
+        else:
+            definition = shipped_definition(dataset, root)
+        return _locate(load_settings(checked, definition, root))
+
+    named = "dataset" in checked
+    plan = plan_for(checked.get("dataset", _PREFERRED))
+    obstacle = _obstacle(plan, probe=not named)
+    if not obstacle:
+        return plan
+    if named:
+        raise InputError(f"{obstacle} {_how_to_supply(plan)}")
+    notice = (
+        f'This run uses "{_FALLBACK}", not the KDD Cup 1998 data. {obstacle} {_how_to_supply(plan)}'
+    )
+    return replace(plan_for(_FALLBACK), notice=notice)
+
+
+def _existing(setting: str, path: str, launch_dir: Path) -> Path:
+    """`path` from the working directory, as is Snakemake's way, or else from `launch_dir`."""
+    given = Path(path).expanduser()
+    tried = list(dict.fromkeys((base / given).resolve() for base in (Path.cwd(), launch_dir)))
+    for candidate in tried:
+        if candidate.exists():
+            return candidate
+    raise InputError(
+        f"{setting} does not exist: tried {' and '.join(map(str, tried))}. Correct it."
+    )
+
+
+def _locate(settings: Settings) -> Plan:
+    folders = [Path(settings.data_dir)] if settings.data_dir else []
+    folders += [_DOWNLOADS / settings.dataset, _DOWNLOADS, *package_folders(settings.package)]
+    # Without data_dir, files are where the last run found them, so redrawing needs no options.
+    earlier = {} if settings.data_dir else _earlier_paths(settings.dataset)
+    paths, downloads = {}, {}
+    for role, file in settings.files.items():
+        names = file["names"]
+        found = find_file(names, [*folders, *([earlier[role].parent] if role in earlier else [])])
+        paths[role] = str(found or _DOWNLOADS / settings.dataset / names[0])
+        if not found:
+            downloads[role] = [f"{mirror.rstrip('/')}/{names[0]}" for mirror in settings.mirrors]
+    return Plan(settings, paths, downloads)
+
+
+def _earlier_paths(dataset: str) -> dict[str, Path]:
+    try:
+        sources = json.loads(Path("data", dataset, "sources.json").read_bytes())["files"]
+        return {role: Path(source["path"]) for role, source in sources.items()}
+    except (OSError, KeyError, ValueError):
+        return {}
+
+
+def _obstacle(plan: Plan, *, probe: bool) -> str:
+    """Why the plan cannot be carried out, or nothing."""
+    if not plan.downloads:
+        return ""
+    if not plan.settings.mirrors:
+        reason = "it has no mirror to download from"
+    elif plan.settings.offline:
+        reason = "offline is on"
+    elif probe and not any_reachable(next(iter(plan.downloads.values()))):
+        reason = "no mirror answered"
+    else:
+        return ""
+    searched = _listed([*filter(None, [plan.settings.data_dir]), str(_DOWNLOADS)], "or")
+    return f'Files of "{plan.settings.dataset}" are not in {searched}, and {reason}.'
+
+
+def _how_to_supply(plan: Plan) -> str:
+    names = _listed([Path(plan.paths[role]).name for role in plan.downloads], "and")
+    origin = f" (from {plan.settings.mirrors[0]})" if plan.settings.mirrors else ""
+    return f"To run it, put {names}{origin} in a folder and add: --config data_dir=FOLDER"
+
+
+def _listed(items: Sequence[str], last_joint: str) -> str:
+    return f" {last_joint} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -1,0 +1,63 @@
+"""Check settings against a JSON schema, with errors that a person can act on."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator, ValidationError, validators
+
+from oddsmith.errors import InputError, suggest
+
+Schema = dict[str, Any]
+
+# By default NaN and infinity pass as numbers, and 2.0 as a whole number.
+_Validator = validators.extend(
+    Draft202012Validator,
+    type_checker=Draft202012Validator.TYPE_CHECKER.redefine_many(
+        {
+            "number": lambda _, value: type(value) in (int, float) and math.isfinite(value),
+            "integer": lambda _, value: type(value) is int,
+        }
+    ),
+)
+
+
+def read_yaml(path: Path) -> Any:
+    """The content of a YAML file."""
+    try:
+        return yaml.safe_load(path.read_bytes())
+    except (OSError, yaml.YAMLError) as error:
+        raise InputError(f"{path} cannot be read as YAML. Mend it:\n{error}") from None
+
+
+def validate(content: object, schema: Schema, source: str) -> None:
+    """Refuse `content` for its first fault. A mistyped name comes first: it causes others."""
+    errors = _Validator(schema).iter_errors(content)
+    first = min(errors, key=lambda error: error.validator != "additionalProperties", default=None)
+    if first:
+        raise InputError(f"{source}: {_explain(first)}")
+
+
+def defaults(schema: Schema) -> dict[str, Any]:
+    """The default of each property that has one."""
+    properties = schema["properties"].items()
+    return {name: rules["default"] for name, rules in properties if "default" in rules}
+
+
+def _explain(error: ValidationError) -> str:
+    schema: Any = error.schema
+    value: Any = error.instance
+    path = [str(step) for step in error.absolute_path if not isinstance(step, int)]
+
+    def quoted(*steps: object) -> str:
+        return '"' + ".".join(map(str, [*path, *steps])) + '"'
+
+    if error.validator == "additionalProperties":
+        unknown = next(name for name in value if name not in schema["properties"])
+        return f"there is no setting {quoted(unknown)}. {suggest(unknown, schema['properties'])}"
+    if error.validator == "required":
+        absent = next(name for name in schema["required"] if name not in value)
+        return f"{quoted(absent)} is missing. Give {schema['properties'][absent]['description']}."
+    cure = suggest(value, schema["enum"]) if "enum" in schema else f"Give {schema['description']}."
+    return f"{quoted() if path else 'the content'} cannot be {value!r}. {cure}"

@@ -1,0 +1,158 @@
+"""The settings of one run: the config, over a data set's definition, over the defaults."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from oddsmith.checks import require_choice
+from oddsmith.errors import InputError, suggest
+from oddsmith.features.recipes import Recipe, source_columns
+from oddsmith.pipeline import schemas
+from oddsmith.studies.drish.calibration import rehearse
+from oddsmith.svm.solvers import SOLVERS
+
+_PATH_SETTINGS = ("dataset", "data_dir")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """config/README.md explains each field."""
+
+    dataset: str
+    title: str
+    credit: str
+    notes: list[str]
+    currency: str
+    published: str | None = None
+
+    files: dict[str, dict[str, Any]]
+    mirrors: list[str]
+    package: str | None = None
+    data_dir: str | None = None
+    offline: bool
+
+    id: str | None = None
+    label: str
+    gift: str
+    features: dict[str, Recipe]
+    gift_inputs: dict[str, Recipe]
+
+    seed: int
+    folds: int
+    test_share: float
+    calibration_share: float
+
+    solver: str
+    gamma: float
+    c_neg: float
+    c_pos_grid: list[float]
+    c_pos_all: list[float]
+    c_pos_split: list[float]
+    grid_rows: int
+    grid_sample: str
+    naive_bayes_intervals: int
+
+    calibrator: str
+    bins: int
+    calibrator_options: dict[str, Any]
+
+    gift_model: str
+    heckman: bool
+    cost: float
+    bootstrap_rounds: int
+
+    @property
+    def layout(self) -> dict[str, str | None]:
+        """The arguments of `datasets.reading.Layout`."""
+        return {"id": self.id, "label": self.label, "gift": self.gift}
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that the features and gift inputs are made from."""
+        return source_columns(self.features, self.gift_inputs)
+
+
+def check_config(config: Mapping[str, Any], root: Path) -> dict[str, Any]:
+    """The settings that have a value, typed and checked. `root` holds workflow/ and config/."""
+    schema = _schema(root, "config")
+    checked = schemas.read_yaml(root / "config/config.yaml")
+    for name, value in config.items():
+        if value not in (None, "null") or name not in schema["properties"]:
+            checked[name] = str(value) if name in _PATH_SETTINGS else _typed(value)
+    checked = {
+        name: value
+        for name, value in checked.items()
+        if value is not None or name not in schema["properties"]
+    }
+    schemas.validate(checked, schema, "Settings")
+    require_choice(checked["solver"], "solver", SOLVERS)
+    rehearse(checked["calibrator"], checked["bins"], checked["calibrator_options"])
+    return checked
+
+
+def load_settings(config: Mapping[str, Any], definition: Path, root: Path) -> Settings:
+    """Join a checked config to the data set that the file `definition` describes."""
+    if not re.fullmatch(r"\w[\w.-]*", definition.stem) or definition.stem == "raw":
+        raise InputError(
+            f'{definition} cannot give its name to a folder of results. Use any name but "raw" '
+            "that is made of letters, digits, dots and dashes."
+        )
+    config_schema, schema = _schema(root, "config"), _schema(root, "dataset")
+    for name in ("cost", *schemas.defaults(config_schema)):
+        schema["properties"][name] = config_schema["properties"][name]
+    described = schemas.read_yaml(definition)
+    schemas.validate(described, schema, str(definition))
+
+    merged = {"title": definition.stem} | schemas.defaults(schema) | described | dict(config)
+    merged["dataset"] = definition.stem
+    merged.pop("format_version", None)
+    for group in ("features", "gift_inputs"):
+        if isinstance(merged[group], list):
+            merged[group] = {column: {} for column in merged[group]}
+    settings = Settings(**merged)
+    _check_columns(settings, definition)
+    return settings
+
+
+def shipped_definition(name: str, root: Path) -> Path:
+    """The definition of a data set in config/datasets."""
+    shipped = {path.stem: path for path in sorted(root.glob("config/datasets/*.yaml"))}
+    if name not in shipped:
+        raise InputError(
+            f'There is no data set "{name}". {suggest(name, shipped)} '
+            "For your own data, give the path of its .yaml definition."
+        )
+    return shipped[name]
+
+
+def _schema(root: Path, name: str) -> schemas.Schema:
+    return schemas.read_yaml(root / f"workflow/schemas/{name}.schema.yaml")
+
+
+def _typed(value: Any) -> Any:
+    """Undo `--config`, which leaves true, null and all that is in a list or mapping as text."""
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if isinstance(value, dict):
+        return {name: _typed(item) for name, item in value.items()}
+    if isinstance(value, str) and re.fullmatch(r"[\w.+-]+", value):
+        # YAML takes 1e-3 for text.
+        if re.fullmatch(r"[+-]?\d+(\.\d*)?e[+-]?\d+", value, re.IGNORECASE):
+            return float(value)
+        return yaml.safe_load(value)
+    return value
+
+
+def _check_columns(settings: Settings, definition: Path) -> None:
+    for outcome in (settings.label, settings.gift):
+        if outcome in settings.columns:
+            raise InputError(
+                f'{definition}: "{outcome}" is the outcome, which is unknown before mailing. '
+                "Take it out of features and gift_inputs."
+            )
+    if "test_labels" in settings.files and not settings.id:
+        raise InputError(f'{definition}: test_labels is joined to test by "id". Name that column.')

@@ -1,0 +1,103 @@
+# Each description completes the sentence "Give ...", which is how errors use it.
+$schema: https://json-schema.org/draft/2020-12/schema
+description: settings as name and value
+type: object
+additionalProperties: false
+properties:
+  format_version:
+    description: 1, or upgrade Oddsmith to read a newer format
+    const: 1
+  dataset:
+    description: the name of a data set, or the path of a definition
+    type: [string, "null"]
+  data_dir:
+    description: the path of a folder
+    type: [string, "null"]
+  offline: &switch
+    description: true or false
+    type: boolean
+  seed:
+    description: a whole number of 0 or more
+    type: integer
+    minimum: 0
+  solver:
+    description: the name of a solver
+    type: string
+  folds:
+    description: 0 for none, or a whole number of 2 or more
+    type: integer
+    minimum: 0
+    not: {const: 1}
+  gamma: &positive
+    description: a number above 0
+    type: number
+    exclusiveMinimum: 0
+  c_neg: *positive
+  calibration_share: &share
+    description: a share between 0 and 1, such as 0.3
+    type: number
+    exclusiveMinimum: 0
+    exclusiveMaximum: 1
+  naive_bayes_intervals: &several
+    description: a whole number of 2 or more
+    type: integer
+    minimum: 2
+  calibrator:
+    description: the name of a calibrator
+    type: string
+  bins:
+    description: a whole number of 1 or more
+    type: integer
+    minimum: 1
+  calibrator_options:
+    description: the calibrator's arguments as name and value
+    type: object
+  heckman: *switch
+  bootstrap_rounds:
+    description: a whole number of 100 or more
+    type: integer
+    minimum: 100
+
+  # A data set's definition holds these too, with the defaults shown.
+  cost:
+    description: the cost of one letter, a number of 0 or more
+    type: number
+    minimum: 0
+  gift_model:
+    description: least_squares or robust
+    enum: [least_squares, robust]
+    default: robust
+  c_pos_grid:
+    <<: &penalties
+      description: a list of different numbers above 0, such as [1, 8]
+      type: array
+      items: *positive
+      minItems: 1
+      uniqueItems: true
+    default: [1, 5, 7.5, 8, 9, 10, 12.5, 15, 20]
+  c_pos_all:
+    <<: *penalties
+    minItems: 0
+    default: [1, 8]
+  c_pos_split:
+    <<: *penalties
+    minItems: 0
+    default: [1, 8, 15, 20]
+  grid_rows:
+    <<: *several
+    default: 10000
+  grid_sample:
+    description: first or random
+    enum: [first, random]
+    default: random
+  test_share:
+    <<: *share
+    default: 0.3
+  mirrors:
+    description: a list of web addresses of folders
+    type: array
+    items:
+      description: an address that starts with http:// or https://
+      type: string
+      pattern: ^https?://
+    default: []

@@ -1,0 +1,94 @@
+# A definition may also hold cost and the settings that have a default in config.schema.yaml.
+$schema: https://json-schema.org/draft/2020-12/schema
+description: a definition as name and value
+type: object
+additionalProperties: false
+required: [files, label, gift, features, cost]
+properties:
+  format_version:
+    description: 1, or upgrade Oddsmith to read a newer format
+    const: 1
+  title: &text
+    description: text, in quotes if it looks like a number or a yes or no
+    type: string
+  credit: {<<: *text, default: ""}
+  notes:
+    description: a list of sentences
+    type: array
+    items: *text
+    default: []
+  published:
+    description: drish-2001
+    enum: [drish-2001]
+  currency: {<<: *text, default: ""}
+  package:
+    description: the name of an installed Python package
+    type: string
+    pattern: ^\w+$
+  files:
+    description: train, and optionally test with or without test_labels
+    type: object
+    additionalProperties: false
+    required: [train]
+    dependentRequired: {test_labels: [test]}
+    properties:
+      train: &file
+        description: "names: [file name], and optionally expect"
+        type: object
+        additionalProperties: false
+        required: [names]
+        properties:
+          names:
+            description: a list of file names without folders; data_dir names the folder
+            type: array
+            minItems: 1
+            items:
+              description: a file name without folders; data_dir names the folder
+              type: string
+              pattern: ^[^/\\{}]+$
+          expect:
+            description: any of rows, columns, positives and gift_total
+            type: object
+            additionalProperties: false
+            properties:
+              rows: &number {description: a number, type: number}
+              columns: *number
+              positives: *number
+              gift_total: *number
+      test: *file
+      test_labels: *file
+  id: *text
+  label: *text
+  gift: *text
+  features:
+    description: a list of columns, or a recipe for each name
+    type: [array, object]
+    minItems: 1
+    minProperties: 1
+    items: *text
+    propertyNames: *text
+    additionalProperties: &recipe
+      description: at most one of date, levels, ratio and mean, and optionally missing
+      type: object
+      additionalProperties: false
+      properties:
+        date: {description: yymm, enum: [yymm]}
+        levels: &names
+          description: a list of different texts
+          type: array
+          items: *text
+          minItems: 1
+          uniqueItems: true
+        ratio: {<<: *names, description: a list of two columns, minItems: 2, maxItems: 2}
+        mean: *names
+        missing: *number
+      if: {required: [missing]}
+      then: {description: "missing and at most one of date, levels, ratio and mean", maxProperties: 2}
+      else: {description: "at most one of date, levels, ratio and mean", maxProperties: 1}
+  gift_inputs:
+    description: a list of columns, or a recipe for each name
+    type: [array, object]
+    items: *text
+    propertyNames: *text
+    additionalProperties: *recipe
+    default: []
