@@ -1,0 +1,44 @@
+"""Drish (2001) from raw data to report. `snakemake --cores 8` runs it; see docs/workflow.md."""
+
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+from oddsmith.pipeline import console
+
+min_version("9.0")
+
+ROOT = Path(workflow.basedir)
+
+
+configfile: ROOT / "config/config.yaml"
+
+
+report: "workflow/report/workflow.rst"
+
+
+plan = console.plan_or_exit(config, root=ROOT, launch_dir=Path(workflow.workdir_init))
+settings = plan.settings
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/download.smk"
+include: "workflow/rules/preprocess.smk"
+include: "workflow/rules/train.smk"
+include: "workflow/rules/calibrate.smk"
+include: "workflow/rules/evaluate.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    input:
+        rules.report.input,
+    default_target: True
+
+
+onstart:
+    console.lock(plan)
+
+
+onsuccess:
+    console.conclude(plan)

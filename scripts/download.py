@@ -1,0 +1,16 @@
+"""Download one raw file, and keep it only if its content is right."""
+
+from pathlib import Path
+
+from oddsmith.datasets.download import download
+from oddsmith.datasets.reading import Layout, read_verified
+from oddsmith.pipeline.job import job
+
+with job(snakemake.log[0], progress_after=2):
+    params = snakemake.params
+
+    def verify(draft: Path, url: str) -> None:
+        layout = Layout(**params.layout)
+        read_verified(draft, layout, labelled=params.labelled, expect=params.expect, name=url)
+
+    download(params.urls, Path(snakemake.output.file), verify)

@@ -1,0 +1,1 @@
+"""Protocols that compose the library into the published experiments."""

@@ -1,0 +1,123 @@
+"""Figures, tables to paste, and the report."""
+
+
+FIGURES = ["summary", "f1_grid", "bin_probabilities", "lift_test", "lift_train", "reliability", "profit"]
+PAPER_TABLES = ["f1_grid", "bin_probabilities", "evaluation"]
+RESULTS = {
+    name: f"{REPORTS}/tables/{name}.csv"
+    for name in [*PAPER_TABLES, "calibration_rows", "differences"]
+}
+PUBLISHED = {
+    f"published_{name}": ROOT / "config/published" / settings.published / f"{name}.csv"
+    for name in (PAPER_TABLES if settings.published else [])
+}
+
+
+rule draw_figure:
+    input:
+        **RESULTS,
+        **PUBLISHED,
+        **DECISIONS,
+    output:
+        png=report(f"{REPORTS}/figures/{{figure}}.png", category="Figures"),
+        svg=f"{REPORTS}/figures/{{figure}}.svg",
+        pdf=f"{REPORTS}/figures/{{figure}}.pdf",
+    log:
+        f"{LOGS}/draw_figure/{{figure}}.log",
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=800,
+    params:
+        title=settings.title,
+        currency=settings.currency,
+        cost=settings.cost,
+        code=code("draw_figure"),
+    script:
+        "../../scripts/draw_figure.py"
+
+
+rule paste_tables:
+    input:
+        **RESULTS,
+    output:
+        expand(f"{REPORTS}/tables/{{name}}.{{format}}", name=PAPER_TABLES, format=["md", "tex"]),
+    log:
+        f"{LOGS}/paste_tables.log",
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        title=settings.title,
+        currency=settings.currency,
+        code=code("paste_tables"),
+    script:
+        "../../scripts/paste_tables.py"
+
+
+rule write_report:
+    input:
+        **RESULTS,
+        **PUBLISHED,
+        sources=rules.select_features.output.sources,
+        gift_model=f"{DATA}/full/models/gift.json",
+        figures=expand(rules.draw_figure.output.svg, figure=FIGURES),
+    output:
+        page=report(f"{REPORTS}/index.html", category="Report"),
+        verdicts=report(f"{REPORTS}/tables/verdicts.csv", category="Tables"),
+    log:
+        f"{LOGS}/write_report.log",
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        settings=plan.recorded_settings,
+        notice=plan.notice,
+        code=code("write_report"),
+    script:
+        "../../scripts/write_report.py"
+
+
+rule docs:
+    """Copy this run into the manual."""
+    input:
+        **RESULTS,
+        **PUBLISHED,
+        sources=rules.select_features.output.sources,
+        gift_model=f"{DATA}/full/models/gift.json",
+        figures=expand(rules.draw_figure.output.png, figure=FIGURES),
+    output:
+        page=f"docs/results/{settings.dataset}/README.md",
+        figures=expand(f"docs/results/{settings.dataset}/{{figure}}.png", figure=FIGURES),
+    log:
+        f"{LOGS}/docs.log",
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        settings=plan.recorded_settings,
+        code=code("write_docs"),
+    script:
+        "../../scripts/write_docs.py"
+
+
+rule figures:
+    """Every figure as PNG, SVG and PDF."""
+    input:
+        rules.evaluate.input,
+        expand(rules.draw_figure.output, figure=FIGURES),
+
+
+rule report:
+    """The whole study."""
+    input:
+        rules.figures.input,
+        rules.paste_tables.output,
+        rules.write_report.output,
