@@ -23,6 +23,10 @@ class Groups(NamedTuple):
     def observed(self) -> Floats:
         return self.positive_weight / self.weight
 
+    @property
+    def gap(self) -> Floats:
+        return self.observed - self.mean_probability
+
 
 def require_binning(bins: int, strategy: Strategy) -> None:
     """Refuse options that describe no bins."""

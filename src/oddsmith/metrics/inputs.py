@@ -5,13 +5,23 @@ from numpy.typing import ArrayLike
 
 from oddsmith import checks
 from oddsmith.arrays import Bools, Floats
+from oddsmith.errors import InputError
 from oddsmith.numerics.ties import Pooled, pool_ties
+from oddsmith.stats.inputs import as_array
 
 
 def row_weights(sample_weight: ArrayLike | None, rows: int) -> Floats:
     """The weight of each row, which is 1 unless given."""
     weights = checks.as_weights(sample_weight, rows)
     return np.ones(rows) if weights is None else weights
+
+
+def one_or_each(values: ArrayLike, name: str, rows: int) -> Floats:
+    """A number for each row, from one for all or one each."""
+    numbers = as_array(values, name)
+    if numbers.shape not in ((), (rows,), (rows, 1)):
+        raise InputError(f"{name} has shape {numbers.shape}. Give one number, or one a row.")
+    return np.broadcast_to(numbers.reshape(-1), rows)
 
 
 def probability_rows(

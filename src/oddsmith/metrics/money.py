@@ -8,10 +8,9 @@ from numpy.typing import ArrayLike
 from oddsmith import checks
 from oddsmith.arrays import Bools, Floats
 from oddsmith.errors import InputError
-from oddsmith.metrics.inputs import row_weights
+from oddsmith.metrics.inputs import one_or_each, row_weights
 from oddsmith.metrics.results import counts, table
 from oddsmith.metrics.sums import totals_before
-from oddsmith.stats.inputs import as_array
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,9 +74,7 @@ def as_mailed(mailed: ArrayLike) -> Bools:
 
 def as_costs(cost: ArrayLike, rows: int) -> Floats:
     """The cost of mailing each row."""
-    costs = as_array(cost, "cost")
-    if costs.shape not in ((), (rows,), (rows, 1)):
-        raise InputError(f"cost has shape {costs.shape}. Give one number, or {rows:,}, one a row.")
+    costs = one_or_each(cost, "cost", rows)
     if costs.min() < 0:
         raise InputError(f"cost cannot be {costs.min():g}. Give 0 or more.")
-    return np.broadcast_to(costs.reshape(-1), rows)
+    return costs

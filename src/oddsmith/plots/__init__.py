@@ -3,8 +3,18 @@
 Arguments come in the order of `oddsmith.metrics`. Further keywords go to the line drawn.
 """
 
-from oddsmith.plots.calibration import reliability
+from oddsmith.plots.calibration import corp_reliability, reliability
 from oddsmith.plots.campaign import lift, profit
+from oddsmith.plots.histogram import score_histogram
 from oddsmith.plots.theme import COLOURS, save_figure, style
 
-__all__ = ["COLOURS", "lift", "profit", "reliability", "save_figure", "style"]
+__all__ = [
+    "COLOURS",
+    "corp_reliability",
+    "lift",
+    "profit",
+    "reliability",
+    "save_figure",
+    "score_histogram",
+    "style",
+]

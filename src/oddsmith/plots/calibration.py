@@ -2,19 +2,23 @@
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cbook import normalize_kwargs
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from oddsmith import metrics
+from oddsmith.arrays import Floats
 from oddsmith.metrics.groups import Strategy
-from oddsmith.plots.canvas import drawing_on, guide_line
+from oddsmith.plots.canvas import drawing_on, format_count, guide_line, visible_points
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _SQUARE = (4.2, 4.2)
+_SMALL_PRINT: dict[str, Any] = {"fontsize": 7, "color": "0.3"}
+_FEW_VALUES = 30
 
 
 def reliability(
@@ -45,54 +49,110 @@ def reliability(
         sample_weight=sample_weight,
         pos_label=pos_label,
     )
-    look = {"marker": "o", "linewidth": 1} | normalize_kwargs(line, Line2D)
+    look: dict[str, Any] = {"marker": "o", "linewidth": 1} | normalize_kwargs(line, Line2D)
     with drawing_on(ax, _SQUARE) as ax:
         (curve,) = ax.plot(rows["mean_probability"], rows["observed"], label=label, **look)
         ax.vlines(
             rows["mean_probability"], rows["low"], rows["high"], color=curve.get_color(), lw=1
         )
+        # The wide interval of a nearly empty bin may leave the frame rather than shrink the rest.
+        points = rows[["mean_probability", "observed"]].to_numpy().max()
+        top = _frame(ax, min(rows["high"].max(), 1.5 * points), points)
         if counts:
-            _show_counts(ax, rows, level)
-        _frame(ax)
+            _show_counts(ax, rows, level, top)
     return ax
 
 
-def _show_counts(ax: Axes, rows: "pd.DataFrame", level: float) -> None:
+def corp_reliability(
+    y: ArrayLike,
+    p: ArrayLike,
+    *,
+    level: float = 0.95,
+    rounds: int = 200,
+    seed: int = 0,
+    sample_weight: ArrayLike | None = None,
+    pos_label: object = None,
+    label: str | None = None,
+    ax: Axes | None = None,
+    **line: Any,
+) -> Axes:
+    """The isotonic fit of the outcomes to `p`, over the band that calibrated `p` would keep it in.
+
+    The band holds point by point, so a calibrated curve too leaves it here and there.
+    """
+    rows = metrics.corp_table(
+        y,
+        p,
+        level=level,
+        rounds=rounds,
+        seed=seed,
+        sample_weight=sample_weight,
+        pos_label=pos_label,
+    )
+    x, fit, count, low, high = rows.to_numpy(float).T
+    steps = np.flatnonzero(np.diff(fit))
+    corners = np.unique(np.concatenate(([0, len(x) - 1], steps, steps + 1)))
+    band = visible_points(x, high)
+    few = len(x) <= _FEW_VALUES
+    look: dict[str, Any] = {"marker": "o" if few else ""} | normalize_kwargs(line, Line2D)
+    shown = np.arange(len(x)) if few else corners
+    with drawing_on(ax, _SQUARE) as ax:
+        (curve,) = ax.plot(x[shown], fit[shown], label=label, **look)
+        shade: dict[str, Any] = {"color": curve.get_color(), "alpha": 0.18}
+        if few:
+            ax.vlines(x, low, high, linewidth=7, **shade)
+        else:
+            ax.fill_between(x[band], low[band], high[band], linewidth=0, **shade)
+        # An isotonic fit leaps to 1 if the top row is positive, so the last rows set no limit.
+        bulk = np.searchsorted(np.cumsum(count), 0.99 * count.sum())
+        _frame(ax, x[-1], fit[bulk], high[bulk])
+        _note(ax, f"Shaded: {100 * level:g}% range if calibrated", fit - x)
+    return ax
+
+
+def _show_counts(ax: Axes, rows: "pd.DataFrame", level: float, top: float) -> None:
     fewest, most = rows["count"].min(), rows["count"].max()
     if most <= 1.25 * fewest:
-        sizes = " to ".join(dict.fromkeys(map(_count, (fewest, most))))
+        sizes = " to ".join(dict.fromkeys(map(format_count, (fewest, most))))
         note = f"{len(rows)} {'bins' if len(rows) > 1 else 'bin'} of {sizes} rows"
     else:
         note = "Numbers: rows in the bin"
-        for x, top, count in zip(
-            rows["mean_probability"], rows["high"], rows["count"], strict=True
-        ):
+        for x, high, count in rows[["mean_probability", "high", "count"]].to_numpy():
             ax.annotate(
-                _count(count),
-                (x, top),
+                format_count(count),
+                (x, min(high, top)),
                 xytext=(0, 3),
                 textcoords="offset points",
                 rotation=90,
                 ha="center",
                 va="bottom",
-                fontsize=6.5,
-                color="0.3",
+                bbox={"facecolor": "white", "linewidth": 0, "pad": 0.5},
+                zorder=1.5,
+                **_SMALL_PRINT,
             )
-    _note(ax, f"{note}\nBars: {100 * level:g}% intervals")
+    above_diagonal = (rows["observed"] - rows["mean_probability"]).to_numpy()
+    _note(ax, f"{note}\nBars: {100 * level:g}% intervals", above_diagonal)
 
 
-def _count(weight: float) -> str:
-    return f"{weight:,.0f}" if weight >= 100 else f"{weight:.3g}"
+def _note(ax: Axes, text: str, above_diagonal: Floats) -> None:
+    """Write in the corner that the curve strays less toward, unless an earlier series has."""
+    if any(written.get_label() == "_note" for written in ax.texts):
+        return
+    if above_diagonal.max() < -above_diagonal.min():
+        corner: dict[str, Any] = {"x": 0.03, "y": 0.98, "ha": "left", "va": "top"}
+    else:
+        corner = {"x": 0.98, "y": 0.02, "ha": "right", "va": "bottom"}
+    ax.text(s=text, transform=ax.transAxes, label="_note", **corner, **_SMALL_PRINT)
 
 
-def _note(ax: Axes, text: str) -> None:
-    ax.text(0.98, 0.02, text, transform=ax.transAxes, ha="right", fontsize=7, color="0.3")
-
-
-def _frame(ax: Axes) -> None:
-    """Give both axes one range, from 0 to just past all that is drawn, and add the diagonal."""
+def _frame(ax: Axes, *reach: float) -> float:
+    """Give both axes one range, from 0 to past `reach`, add the diagonal, and return the top."""
+    top = 1.02 * (min(1.0, 1.1 * max(reach)) or 1.0)
+    if not ax.get_autoscalex_on():
+        # An earlier series, here or on a shared axis, must stay in view.
+        top = max(top, ax.get_xlim()[1])
     guide_line(ax, height=0, slope=1)
-    top = min(1.0, 1.12 * max(ax.dataLim.x1, ax.dataLim.y1)) or 1.0
-    limits = (-0.02 * top, 1.02 * top)
+    limits = (-0.02 * top, top)
     ax.set(xlim=limits, ylim=limits, xlabel="Predicted probability", ylabel="Observed rate")
     ax.set_aspect("equal")
+    return top

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from oddsmith import metrics
 from oddsmith.plots.canvas import drawing_on, guide_line, visible_points
 
-# Above the first hundredth, lift is a handful of rows, and its noise would set the axis.
+# Within the top hundredth, lift rests on a handful of rows, and its noise would set the axis.
 _DEPTHS = np.linspace(0.01, 1, 199)
 
 
@@ -58,5 +58,5 @@ def profit(
     return ax
 
 
-def _with_commas(value: float, _position: int) -> str:
+def _with_commas(value: float, _position: float) -> str:
     return f"{round(value, 9) + 0:,.12g}".replace("-", "\N{MINUS SIGN}")

@@ -28,6 +28,11 @@ def guide_line(ax: Axes, *, height: float, slope: float) -> None:
         ax.axline((0, height), slope=slope, color="0.55", linewidth=0.8, zorder=1)
 
 
+def format_count(weight: float) -> str:
+    """A number of rows, which weights can make fractional."""
+    return f"{weight:,.0f}" if weight >= 100 else f"{weight:.3g}"
+
+
 def visible_points(x: Floats, y: Floats, strips: int = 300) -> Ints:
     """The points that give a curve its look: its ends, and the lowest and highest of each strip.
 
