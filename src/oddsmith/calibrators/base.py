@@ -36,11 +36,16 @@ class Traits:
 
 
 class Sample(NamedTuple):
-    """Checked calibration rows, on the method's own scale, each of positive weight."""
+    """Checked calibration rows."""
 
     scores: Floats
     positive: Bools
     weights: Floats | None
+
+    def take(self, rows: Bools) -> "Sample":
+        """The marked rows."""
+        weights = None if self.weights is None else self.weights[rows]
+        return Sample(self.scores[rows], self.positive[rows], weights)
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
@@ -174,10 +179,8 @@ class Calibrator(ABC):
         weights = checks.as_weights(sample_weight, len(values))
         if self.traits.learns_from_labels:
             checks.require_both_classes(positive, weights)
-        if weights is None or weights.all():
-            return Sample(values, positive, weights)
-        kept = weights > 0
-        return Sample(values[kept], positive[kept], weights[kept])
+        sample = Sample(values, positive, weights)
+        return sample if weights is None or weights.all() else sample.take(weights > 0)
 
     def _check_scores(self, scores: ArrayLike) -> Floats:
         values = checks.as_numbers(scores, "scores")
@@ -222,9 +225,15 @@ class Calibrator(ABC):
         return np.array([low, high])
 
 
-def require_between(value: object, name: str, low: float, high: float = np.inf) -> None:
-    """Refuse an option that is not a finite number from `low` to `high`."""
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    if not (is_number and low <= value <= high and value < np.inf):  # type: ignore[operator]
+def require_between(
+    value: object, name: str, low: float, high: float = np.inf, *, ends: bool = True
+) -> None:
+    """Refuse an option that is not a finite number between `low` and `high`, or at their `ends`."""
+    number = float(value) if isinstance(value, Real) and not isinstance(value, bool) else np.nan
+    if low < number < high or (ends and number in (low, high) and number < np.inf):
+        return
+    if not ends:
+        span = f"above {low:g} and below {high:g}"
+    else:
         span = f"of {low:g} or more" if high == np.inf else f"from {low:g} to {high:g}"
-        raise InputError(f"{name} cannot be {value!r}. Give a number {span}.")
+    raise InputError(f"{name} cannot be {value!r}. Give a number {span}.")

@@ -35,13 +35,21 @@ def _are_probabilities(values: Any) -> bool:
 
 NUMBER = Rule("a finite number", _is_number)
 POSITIVE = Rule("a number above 0", lambda x: _is_number(x) and x > 0)
+NOT_NEGATIVE = Rule("a number of 0 or more", lambda x: _is_number(x) and x >= 0)
 NUMBERS = Rule("a list of finite numbers", _is_vector)
 WEIGHTS = Rule("a list of numbers of 0 or more", lambda x: _is_vector(x) and (x >= 0).all())
 POSITIVES = Rule("a list of numbers above 0", lambda x: _is_vector(x) and (x > 0).all())
 RISING = Rule("a list of rising numbers", lambda x: _is_vector(x) and (x[1:] > x[:-1]).all())
-RANGE = Rule("two rising numbers", lambda x: RISING.holds(x) and len(x) == 2)
 PROBABILITIES = Rule("a list of probabilities", _are_probabilities)
 RISING_PROBABILITIES = Rule(
     "a list of probabilities that never fall",
     lambda x: _are_probabilities(x) and (x[1:] >= x[:-1]).all(),
 )
+
+
+def pair(rule: Rule) -> Rule:
+    """`rule`, for a list of exactly two values."""
+    return Rule(f"{rule.wanted}, two in all", lambda x: rule.holds(x) and len(x) == 2)
+
+
+RANGE = pair(RISING)

@@ -3,15 +3,41 @@
 from typing import Any
 
 from oddsmith import checks
+from oddsmith.calibrators.assignment import AssignmentValues
+from oddsmith.calibrators.auto import Auto
 from oddsmith.calibrators.base import Calibrator
+from oddsmith.calibrators.bayes import AsymmetricLaplaceBayes, GaussianBayes, LaplaceBayes
+from oddsmith.calibrators.beta import Beta
 from oddsmith.calibrators.binning import Binning
+from oddsmith.calibrators.boot import BootBinning, BootIsotonic
 from oddsmith.calibrators.isotonic import Isotonic
+from oddsmith.calibrators.normalisation import AsIs, SimpleNormalisation, Softmax
+from oddsmith.calibrators.piecewise import PiecewiseLogistic
 from oddsmith.calibrators.platt import Platt
+from oddsmith.calibrators.prior_shift import PriorShift
+from oddsmith.calibrators.temperature import ECalibration, Temperature
+from oddsmith.calibrators.venn_abers import VennAbers
 
 CALIBRATORS: dict[str, type[Calibrator]] = {
     "binning": Binning,
     "platt": Platt,
     "isotonic": Isotonic,
+    "auto": Auto,
+    "as_is": AsIs,
+    "simple_normalisation": SimpleNormalisation,
+    "softmax": Softmax,
+    "e_calibration": ECalibration,
+    "temperature": Temperature,
+    "beta": Beta,
+    "piecewise_logistic": PiecewiseLogistic,
+    "gaussian": GaussianBayes,
+    "laplace": LaplaceBayes,
+    "asymmetric_laplace": AsymmetricLaplaceBayes,
+    "assignment_values": AssignmentValues,
+    "boot_binning": BootBinning,
+    "boot_isotonic": BootIsotonic,
+    "venn_abers": VennAbers,
+    "prior_shift": PriorShift,
 }
 
 

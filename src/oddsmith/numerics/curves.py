@@ -30,6 +30,11 @@ def centre_and_scale(scores: Floats) -> tuple[float, float]:
     return centre, max(high - centre, centre - low) or 1.0
 
 
+def reach(scores: Floats) -> float:
+    """The positive divisor that brings the scores into [-1, 1] without a shift."""
+    return max(float(scores.max()), -float(scores.min())) or 1.0
+
+
 def standardise(scores: Floats, centre: float, scale: float) -> Floats:
     """(scores - centre) / scale, held short of overflow."""
     with np.errstate(over="ignore"):

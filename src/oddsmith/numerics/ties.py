@@ -14,6 +14,11 @@ class Pooled(NamedTuple):
     weight: Floats
     positive_weight: Floats
 
+    @property
+    def negative_weight(self) -> Floats:
+        """The weight of negative rows at each score."""
+        return np.maximum(self.weight - self.positive_weight, 0)
+
 
 def pool_ties(scores: Floats, positive: Bools, weights: Floats | None = None) -> Pooled:
     """Sum the rows at each distinct score. Rows of weight 0 are dropped.

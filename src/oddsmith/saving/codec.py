@@ -14,6 +14,10 @@ def encode(value: Any) -> Any:
     """`value` in JSON's own types."""
     if isinstance(value, np.generic):
         value = value.item()
+    if isinstance(value, list | tuple):
+        return [encode(item) for item in value]
+    if isinstance(value, float) and not np.isfinite(value):
+        return {"float": str(value)}
     if value is None or isinstance(value, bool | int | float | str):
         return value
     if isinstance(value, np.ndarray):
@@ -34,6 +38,8 @@ def decode(value: Any) -> Any:
     """The inverse of `encode`."""
     if not isinstance(value, dict):
         return value
+    if "float" in value:
+        return float(value["float"])
     if "array" in value:
         return np.array(value["array"], dtype=np.float64).reshape(value["shape"])
     if "dict" in value:

@@ -1,0 +1,119 @@
+"""Choose a calibrator by cross-validation."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from oddsmith import checks
+from oddsmith.arrays import Floats, Ints
+from oddsmith.calibrators.base import Calibrator, Sample, Traits
+from oddsmith.calibrators.state import Rule, fitted
+from oddsmith.errors import InputError
+
+# Unsmoothed, these give 0 or 1 to their end groups, and one surprise makes the log-loss infinite.
+_SMOOTHED = {"binning": {"smoothing": 2.0}, "isotonic": {"smoothing": 2.0}}
+
+_NAME = Rule("a name", lambda x: isinstance(x, str))
+_CALIBRATOR = Rule(
+    "a fitted calibrator", lambda x: isinstance(x, Calibrator) and x.__sklearn_is_fitted__()
+)
+_LOSSES = Rule(
+    "a log-loss for each name",
+    lambda x: isinstance(x, dict) and all(isinstance(v, float) and v >= 0 for v in x.values()),
+)
+
+
+class Auto(Calibrator):
+    """Fit the one of `candidates` with the least log-loss over stratified `folds`.
+
+    `comparison_` maps each name to that log-loss, in nats, best first; a draw goes to the earlier
+    candidate. `chosen_` names the winner and `calibrator_` is its fit on all rows.
+
+    A class with fewer rows than `folds` lowers their number. With a single row in a class nothing
+    can be compared: `comparison_` is empty, and the choice is "platt", or else the first candidate.
+    Unless `input` is given, scores that all lie in [0, 1] are taken as probabilities.
+    """
+
+    traits = Traits(
+        takes="any",
+        monotone=False,
+        ignores_unit=False,
+        ignores_offset=False,
+        weights_are_counts=False,
+    )
+
+    candidates: Sequence[str] = ("as_is", "temperature", "platt", "beta", "isotonic", "binning")
+    folds: int = 5
+    random_state: int = 0
+
+    chosen_: str = fitted(_NAME)
+    comparison_: dict[str, float] = fitted(_LOSSES)
+    calibrator_: Calibrator = fitted(_CALIBRATOR)
+
+    def predict(self, scores: ArrayLike) -> Floats:
+        """P(positive) from the chosen calibrator."""
+        # Whole, not in chunks, so that its errors name the right row.
+        return self._predict(self._read(scores))
+
+    def _check_options(self) -> None:
+        super()._check_options()
+        if not isinstance(self.candidates, list | tuple) or not self.candidates:
+            raise InputError(f"candidates cannot be {self.candidates!r}. Give a list of names.")
+        for name in self.candidates:
+            checks.require_choice(name, "A candidate", _candidate_classes())
+        checks.require_count(self.folds, "folds", minimum=2)
+        checks.require_count(self.random_state, "random_state", minimum=0)
+
+    def _fit(self, sample: Sample) -> None:
+        in_unit_range = sample.scores.min() >= 0 and sample.scores.max() <= 1
+        scale = self.input or ("probability" if in_unit_range else "margin")
+        classes = _candidate_classes()
+        candidates = {
+            name: classes[name](input=scale, **_SMOOTHED.get(name, {})) for name in self.candidates
+        }
+        self.comparison_ = self._compare(candidates, sample)
+        fallback = "platt" if "platt" in candidates else self.candidates[0]
+        self.chosen_ = next(iter(self.comparison_), fallback)
+        self.calibrator_ = candidates[self.chosen_]._fit_checked(sample)
+
+    def _predict(self, scores: Floats) -> Floats:
+        return self.calibrator_.predict(scores)
+
+    def _compare(self, candidates: dict[str, Calibrator], sample: Sample) -> dict[str, float]:
+        folds = min(self.folds, int(np.bincount(sample.positive).min()))
+        if folds < 2:
+            return {}
+        fold_of = _deal(sample, folds, np.random.default_rng(self.random_state))
+        held_out = {name: np.empty(len(fold_of)) for name in candidates}
+        for fold in range(folds):
+            training, rows = sample.take(fold_of != fold), fold_of == fold
+            for name, candidate in candidates.items():
+                held_out[name][rows] = candidate._fit_checked(training).predict(sample.scores[rows])
+        losses = {name: _log_loss(sample, p) for name, p in held_out.items()}
+        return dict(sorted(losses.items(), key=lambda item: round(item[1], 9)))
+
+
+def _candidate_classes() -> dict[str, type[Calibrator]]:
+    # The table imports this module.
+    from oddsmith.calibrators.table import CALIBRATORS
+
+    return {name: kind for name, kind in CALIBRATORS.items() if kind is not Auto}
+
+
+def _deal(sample: Sample, folds: int, rng: np.random.Generator) -> Ints:
+    """Each row's fold. Shuffling from sorted order makes it the same for any order of rows."""
+    keys = [column for column in (sample.weights, sample.scores) if column is not None]
+    order = np.lexsort(keys)
+    classes = order[~sample.positive[order]], order[sample.positive[order]]
+    fold_of = np.empty(len(order), dtype=np.intp)
+    fold_of[np.concatenate([rng.permutation(rows) for rows in classes])] = (
+        np.arange(len(order)) % folds
+    )
+    return fold_of
+
+
+def _log_loss(sample: Sample, probabilities: Floats) -> float:
+    with np.errstate(divide="ignore"):
+        losses = -np.log(np.where(sample.positive, probabilities, 1 - probabilities))
+    return float(np.average(losses, weights=sample.weights))

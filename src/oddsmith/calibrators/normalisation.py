@@ -1,0 +1,67 @@
+"""Maps that put scores on [0, 1] without looking at labels."""
+
+import numpy as np
+
+from oddsmith.arrays import Floats
+from oddsmith.calibrators.base import Calibrator, Sample, Traits, require_between
+from oddsmith.calibrators.state import POSITIVE, fitted
+from oddsmith.numerics.curves import reach, sigmoid, standardise
+
+
+class AsIs(Calibrator):
+    """Leave probabilities as they are. Margins are read as log-odds."""
+
+    traits = Traits(
+        takes="probability",
+        monotone=True,
+        ignores_unit=False,
+        ignores_offset=False,
+        learns_from_labels=False,
+    )
+
+    def _fit(self, sample: Sample) -> None:
+        """There is nothing to learn."""
+
+    def _predict(self, scores: Floats) -> Floats:
+        return scores
+
+
+class Softmax(Calibrator):
+    """The softmax of the two classes' margins, s and -s, which is sigmoid(2 s)."""
+
+    traits = Traits(
+        takes="margin",
+        monotone=True,
+        ignores_unit=False,
+        ignores_offset=False,
+        learns_from_labels=False,
+    )
+
+    def _fit(self, sample: Sample) -> None:
+        """There is nothing to learn."""
+
+    def _predict(self, scores: Floats) -> Floats:
+        return sigmoid(standardise(scores, 0, 0.5))
+
+
+class SimpleNormalisation(Calibrator):
+    """p = (s + rho M) / (2 rho M), cut to [0, 1], where M, `scale_`, is the largest |s| in the fit.
+
+    A `rho` above 1 leaves room for new scores beyond M.
+    """
+
+    traits = Traits(takes="margin", monotone=True, ignores_offset=False, learns_from_labels=False)
+
+    rho: float = 1.05
+
+    scale_: float = fitted(POSITIVE)
+
+    def _check_options(self) -> None:
+        super()._check_options()
+        require_between(self.rho, "rho", 1)
+
+    def _fit(self, sample: Sample) -> None:
+        self.scale_ = reach(sample.scores)
+
+    def _predict(self, scores: Floats) -> Floats:
+        return np.clip(0.5 + standardise(scores, 0, self.scale_) / (2 * self.rho), 0, 1)
