@@ -38,6 +38,21 @@ def test_uneven_bins_each_show_their_count(ax):
     assert texts(ax)[:2] == ["2", "1,200"]
 
 
+def test_counts_that_would_overlap_are_listed_instead(ax):
+    plots.reliability([0, 0, 1], [0.1, 0.101, 0.9], sample_weight=[2, 1000, 200], ax=ax)
+    (note,) = texts(ax)
+    assert "2; 1,000; 200" in note
+
+
+def test_without_axes_a_pyplot_figure_is_made():
+    import matplotlib.pyplot as plt
+
+    plt.switch_backend("agg")
+    ax = plots.lift([0, 1], [0, 1])
+    assert ax is plt.gca()
+    plt.close(ax.figure)
+
+
 @pytest.mark.parametrize("plot", [plots.reliability, plots.corp_reliability])
 def test_a_second_series_keeps_the_first_in_view(ax, plot):
     plot([0, 1], [0.5, 0.9], ax=ax)

@@ -1,5 +1,6 @@
 """Reliability diagrams."""
 
+import textwrap
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _SQUARE = (4.2, 4.2)
 _SMALL_PRINT: dict[str, Any] = {"fontsize": 7, "color": "0.3"}
 _FEW_VALUES = 30
+_ROOM_FOR_A_NUMBER = 0.045  # of the axis
 
 
 def reliability(
@@ -38,7 +40,7 @@ def reliability(
     """Each bin's observed rate, with its Wilson interval, against its mean probability.
 
     The axes zoom to the data. Bins of about one size share a note that gives it; otherwise each
-    shows its count. Pass `counts=False` when several series share the axes.
+    count is shown. Pass `counts=False` when several series share the axes.
     """
     rows = metrics.reliability_table(
         y,
@@ -112,9 +114,12 @@ def corp_reliability(
 
 def _show_counts(ax: Axes, rows: "pd.DataFrame", level: float, top: float) -> None:
     fewest, most = rows["count"].min(), rows["count"].max()
-    if most <= 1.25 * fewest:
+    if most <= 1.25 * fewest or len(rows) > _FEW_VALUES:
         sizes = " to ".join(dict.fromkeys(map(format_count, (fewest, most))))
         note = f"{len(rows)} {'bins' if len(rows) > 1 else 'bin'} of {sizes} rows"
+    elif np.diff(rows["mean_probability"]).min() < _ROOM_FOR_A_NUMBER * top:
+        listed = "; ".join(map(format_count, rows["count"]))
+        note = f"Rows in each bin, from the left:\n{textwrap.fill(listed, 36)}"
     else:
         note = "Numbers: rows in the bin"
         for x, high, count in rows[["mean_probability", "high", "count"]].to_numpy():
