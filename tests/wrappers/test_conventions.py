@@ -2,6 +2,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from oddsmith.calibrators import BootIsotonic
 from oddsmith.wrappers import CalibratedClassifier, ModeratedSVM, SimilarityBinning
 
 # Solved tightly, because the checks compare weighted and repeated rows to seven digits.
@@ -9,6 +10,7 @@ LOGISTIC = LogisticRegression(solver="newton-cholesky", tol=1e-10)
 
 WRAPPERS = [
     CalibratedClassifier(LOGISTIC, cv=2),
+    CalibratedClassifier(LOGISTIC, BootIsotonic(rounds=3)),
     SimilarityBinning(LOGISTIC, neighbours=3, cv=2),
     ModeratedSVM(SVC(gamma=0.5, tol=1e-10)),
 ]

@@ -56,8 +56,8 @@ def gain_ratio(values: Floats, is_categorical: bool, classes: Ints, weights: Flo
     known = ~np.isnan(values)
     distinct, levels = np.unique(values[known], return_inverse=True)
     if not is_categorical:
-        edges = equal_count_edges(distinct, np.bincount(levels, weights[known]), _GAIN_BINS)
-        levels = assign_bins(values[known], edges)
+        weight = np.bincount(levels, weights[known]).astype(np.float64)
+        levels = assign_bins(values[known], equal_count_edges(distinct, weight, _GAIN_BINS))
     joint = np.zeros((levels.max(initial=0) + 2, classes.max() + 1))
     np.add.at(joint, (levels, classes[known]), weights[known])
     np.add.at(joint[-1], classes[~known], weights[~known])

@@ -16,6 +16,8 @@ from oddsmith.wrappers.models import choose_response, class_scores, fit_model, p
 from oddsmith.wrappers.rows import Rows, as_rows
 from oddsmith.wrappers.splits import Split, make_splits
 
+_DEFAULT_FOLDS = 5
+
 
 class Wrapper(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     """A classifier that gives calibrated probabilities for the one in `estimator`."""
@@ -85,7 +87,8 @@ class SplittingWrapper(Wrapper):
     def _splits(self, rows: Rows) -> list[Split]:
         if prefit_model(self.estimator, self.cv) is not None:
             return [Split(np.empty(0, dtype=np.intp), rows.counted)]
-        return make_splits(self.cv, rows, self.random_state, allow_overlap=self.allow_overlap)
+        cv = _DEFAULT_FOLDS if self.cv is None else self.cv
+        return make_splits(cv, rows, self.random_state, allow_overlap=self.allow_overlap)
 
     def _models(self, rows: Rows, splits: list[Split]) -> Iterator[tuple[Any, Rows]]:
         """Each split's model, with the rows that calibrate it."""

@@ -4,13 +4,16 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.frozen import FrozenEstimator
 from sklearn.utils import get_tags
+from sklearn.utils.metaestimators import available_if
 
 from oddsmith.arrays import Floats
 from oddsmith.calibrators import Calibrator, make_calibrator
 from oddsmith.errors import InputError
-from oddsmith.wrappers import one_against_rest
-from oddsmith.wrappers.base import Pooled, SplittingWrapper
+from oddsmith.numerics.wilcoxon import Estimates
+from oddsmith.wrappers import bootstrap, one_against_rest
+from oddsmith.wrappers.base import SplittingWrapper
 from oddsmith.wrappers.models import MARGINS, PROBABILITIES, class_scores
 from oddsmith.wrappers.rows import Rows
 from oddsmith.wrappers.splits import Split
@@ -29,25 +32,33 @@ class CalibratedClassifier(SplittingWrapper):
     cv : which rows calibrate. A whole number cross-fits on that many stratified folds, and a share
         holds out that much. "prefit" takes the model as it is, and "training" calibrates on the
         training rows. A splitter or a list of (training, calibration) row numbers also serves.
+        None means five folds, except that "boot_binning" and "boot_isotonic" then refit the model
+        in each bootstrap round and calibrate it out of bag, after Zitnik (2012).
     ensemble : with several splits, average each split's calibrated model. If False, fit one
         calibrator to all the held-out scores and train one model on all rows.
     allow_overlap : accept a splitter that trains and calibrates on the same rows or groups.
-    random_state : seeds the split, where `cv` is a share.
+    random_state : seeds the bootstrap, and the split where `cv` is a share.
 
     Attributes
     ----------
     estimators_ : the fitted models.
     calibrators_ : for each model, a calibrator for each class; of two classes, for the second.
     responses_ : for each model, the method that gives its scores.
+    merged_edges_, merged_probabilities_ : where rounds refit the model, the merged bins of each
+        class, on the scale of the pseudomedians.
     classes_ : the labels, in order.
     """
+
+    estimators_: list[Any]
+    calibrators_: list[list[Calibrator]]
+    responses_: list[str]
 
     def __init__(
         self,
         estimator: Any,
         method: str | Calibrator = "platt",
         *,
-        cv: Any = 5,
+        cv: Any = None,
         ensemble: bool = True,
         allow_overlap: bool = False,
         random_state: Any = 0,
@@ -70,23 +81,63 @@ class CalibratedClassifier(SplittingWrapper):
         """Weights go to both the model and the calibrator. No group is on both sides of a split."""
         method = make_calibrator(self.method)
         rows = self._rows(X, y, sample_weight, groups)
-        splits = self._splits(rows)
-        members = [[split] for split in splits] if self.ensemble else [splits]
-        _require_calibration_classes(rows, members)
-        responses = _preferred_responses(method, len(rows.classes))
         self.estimators_, self.responses_, self.calibrators_ = [], [], []
-        for member in members:
-            self._add_member(self._pool(rows, member, *responses), method)
+        if isinstance(method, bootstrap.Boot) and self._refits_each_round():
+            self._fit_rounds(rows, method)
+        else:
+            self._fit_splits(rows, method)
         self.classes_ = rows.classes
         return self
 
-    def _add_member(self, pooled: Pooled, method: Calibrator) -> None:
-        scale = method.input or ("margin" if pooled.response == MARGINS else "probability")
-        self.estimators_.append(pooled.model)
-        self.responses_.append(pooled.response)
-        self.calibrators_.append(
-            one_against_rest.fit(make_calibrator(method, input=scale), pooled.scores, pooled.rows)
-        )
+    def _refits_each_round(self) -> bool:
+        method = make_calibrator(self.method)
+        is_frozen = isinstance(self.estimator, FrozenEstimator)
+        return isinstance(method, bootstrap.Boot) and self.cv is None and not is_frozen
+
+    @available_if(_refits_each_round)
+    def predict_interval(self, X: Any) -> Floats:
+        """Each row's Wilcoxon interval over the rounds of a Boot method that refits the model.
+
+        The shape is (rows, 2), for the second of two classes, or else (rows, classes, 2). It shows
+        how far the rounds agree. More rounds narrow it, so it does not bound the true probability.
+        """
+        self._require_fitted_columns(X)
+        return one_against_rest.normalise_interval(self._summarise_rounds(X))
+
+    def _fit_splits(self, rows: Rows, method: Calibrator) -> None:
+        splits = self._splits(rows)
+        members = [[split] for split in splits] if self.ensemble else [splits]
+        _require_calibration_classes(rows, members)
+        for member in members:
+            self._add_member(rows, member, method)
+
+    def _fit_rounds(self, rows: Rows, method: bootstrap.Boot) -> None:
+        if not self.ensemble:
+            raise InputError(
+                "ensemble=False keeps one model, but the Boot methods keep one a round. "
+                "Leave it out, or give cv to resample the scores alone."
+            )
+        columns = len(rows.classes) if len(rows.classes) > 2 else 1
+        record = np.full((columns, len(rows), method.rounds), np.nan)
+        for number, split in enumerate(bootstrap.bootstrap_splits(rows, method, self.random_state)):
+            scores = self._add_member(rows, [split], bootstrap.round_method(method))
+            outputs = one_against_rest.predict(self.calibrators_[-1], scores)
+            record[:, split.calibration, number] = outputs.T
+        steps = [bootstrap.merged_steps(column, rows.counts, method) for column in record]
+        self.merged_edges_ = [edges for edges, _ in steps]
+        self.merged_probabilities_ = [levels for _, levels in steps]
+        self.confidence_ = method.confidence
+
+    def _add_member(self, rows: Rows, splits: list[Split], method: Calibrator) -> Floats:
+        """Fit a model and its calibrators, and return the scores that these were fitted on."""
+        responses = _preferred_responses(method, len(rows.classes))
+        model, response, held, scores = self._pool(rows, splits, *responses)
+        scale = method.input or ("margin" if response == MARGINS else "probability")
+        method = make_calibrator(method, input=scale)
+        self.estimators_.append(model)
+        self.responses_.append(response)
+        self.calibrators_.append(one_against_rest.fit(method, scores, held))
+        return scores
 
     def _member_outputs(self, X: Any) -> list[Floats]:
         members = zip(self.estimators_, self.responses_, self.calibrators_, strict=True)
@@ -95,7 +146,15 @@ class CalibratedClassifier(SplittingWrapper):
             for model, response, calibrators in members
         ]
 
+    def _summarise_rounds(self, X: Any) -> Estimates:
+        record = np.stack([output.T for output in self._member_outputs(X)], axis=-1)
+        columns = zip(record, self.merged_edges_, self.merged_probabilities_, strict=True)
+        summaries = [bootstrap.summarise(*column, self.confidence_) for column in columns]
+        return Estimates(*np.stack(summaries, axis=-1))
+
     def _probabilities(self, X: Any) -> Floats:
+        if hasattr(self, "merged_edges_"):
+            return one_against_rest.normalise(self._summarise_rounds(X).value)
         outputs = self._member_outputs(X)
         return np.mean([one_against_rest.normalise(output) for output in outputs], axis=0)
 

@@ -117,4 +117,5 @@ def _votes(
     if by_distance:
         weight /= distance + _DISTANCE_OFFSET
     cells = query * voters.classes + voters.codes[row]
-    return np.bincount(cells, weight, len(radius) * voters.classes).reshape(len(radius), -1)
+    votes = np.bincount(cells, weight, len(radius) * voters.classes)
+    return votes.astype(np.float64).reshape(len(radius), -1)

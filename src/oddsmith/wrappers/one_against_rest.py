@@ -7,6 +7,7 @@ import numpy as np
 
 from oddsmith.arrays import Floats
 from oddsmith.calibrators import Calibrator, make_calibrator
+from oddsmith.numerics.wilcoxon import Estimates
 from oddsmith.wrappers.rows import Rows
 
 
@@ -31,3 +32,15 @@ def normalise(outputs: Floats) -> Floats:
         return np.hstack([1 - outputs, outputs])
     outputs = np.where(outputs.any(axis=1, keepdims=True), outputs, 1.0)
     return outputs / outputs.sum(axis=1, keepdims=True)
+
+
+def normalise_interval(estimates: Estimates) -> Floats:
+    """The ends, on a last axis, scaled as `normalise` scales the values between them."""
+    ends = np.stack([estimates.low, estimates.high], axis=-1)
+    if ends.shape[1] == 1:
+        return ends[:, 0]
+    totals = estimates.value.sum(axis=1)
+    known = totals > 0
+    ends[known] = np.minimum(ends[known] / totals[known, None, None], 1)
+    ends[~known] = 0, 1
+    return ends
