@@ -125,3 +125,8 @@ def test_a_frozen_model_gets_the_form_for_fixed_scores():
 def test_refitting_cannot_keep_a_single_model():
     with pytest.raises(InputError, match="ensemble=False keeps one model"):
         CalibratedClassifier(GaussianNB(), "boot_binning", ensemble=False).fit(X, Y)
+
+
+def test_weights_that_sum_to_one_do_not_quietly_merge_everything():
+    with pytest.raises(InputError, match="the rows count 1,"):
+        CalibratedClassifier(GaussianNB(), "boot_binning").fit(X, Y, np.full(200, 1 / 200))

@@ -163,6 +163,12 @@ def test_mixed_columns_and_string_labels_in_a_grid_search():
     assert set(search.predict(table)) == {"gave", "did not"}
 
 
+@pytest.mark.parametrize(("dtype", "kind"), [("Int64", "i"), ("boolean", "b"), (object, "i")])
+def test_pandas_labels_keep_their_type(dtype, kind):
+    model = CalibratedClassifier(GaussianNB(), cv=2).fit(X, pd.Series(Y, dtype=dtype))
+    assert model.predict(X).dtype.kind == kind
+
+
 def test_a_list_of_texts():
     model = CalibratedClassifier(make_pipeline(CountVectorizer(), MultinomialNB()), cv=2)
     model.fit(["no thanks", "yes please"] * 6, [0, 1] * 6)
@@ -191,6 +197,7 @@ def test_a_second_fit_alone_counts():
         ({}, {"y": np.ones(200)}, "one class: all 200 rows are 1.0"),
         ({}, {"y": np.where(ROWS == 7, np.nan, Y)}, "y, row 7: the value is missing"),
         ({}, {"y": np.where(ROWS == 7, 2, Y)}, "no training row has the class 2"),
+        ({}, {"y": pd.Series(["a", 1] * 100)}, "strings alone"),
         ({}, {"y": Y[1:]}, "X has 200, y has 199"),
         ({"estimator": FrozenEstimator(GaussianNB().fit(X, Y))}, {"y": Y + 1}, r"\[0, 1\], not 2"),
         ({"estimator": SVC(kernel="precomputed")}, {}, "precomputed"),

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import expit
 from sklearn.datasets import make_classification
@@ -52,11 +53,23 @@ def test_roughly_recovers_a_logistic_curve():
     [
         ({"estimator": LogisticRegression()}, None, "cannot be a LogisticRegression"),
         ({"estimator": SVC(kernel="sigmoid")}, None, "estimator.kernel cannot be 'sigmoid'"),
-        ({"estimator": FrozenEstimator(SVC().fit(X[:, :2], Y))}, None, "trained on 2"),
+        ({"estimator": FrozenEstimator(SVC().fit(X[:, :2], Y))}, None, "expecting 2 features"),
         ({"eta": 0}, None, "eta cannot be 0"),
         ({"estimator": SVM()}, np.ones(len(Y)), "takes no sample_weight"),
     ],
 )
 def test_bad_input(options, weights, message):
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(ValueError, match=message):
         ModeratedSVM(**options).fit(X, Y, weights)
+
+
+def test_a_frozen_svm_refuses_columns_in_another_order():
+    table = pd.DataFrame(X, columns=list("abcd"))
+    with pytest.raises(ValueError, match="same order"):
+        ModeratedSVM(FrozenEstimator(SVM().fit(table, Y))).fit(table[list("dcba")], Y)
+
+
+def test_overflow_is_an_error_and_not_nan():
+    moderated = ModeratedSVM(SVM(kernel="linear"), rank=10).fit(X, Y)
+    with pytest.raises(InputError, match="row 1: the kernel overflows"):
+        moderated.predict_proba(X[:2] * [[1], [1e200]])

@@ -117,6 +117,11 @@ class CalibratedClassifier(SplittingWrapper):
                 "ensemble=False keeps one model, but the Boot methods keep one a round. "
                 "Leave it out, or give cv to resample the scores alone."
             )
+        if (total := rows.counts.sum()) < method.t_count:
+            raise InputError(
+                f"t_count is {method.t_count:g}, but the rows count {total:g}, so all would merge. "
+                "Lower t_count or give more rows; weights count as rows."
+            )
         columns = len(rows.classes) if len(rows.classes) > 2 else 1
         record = np.full((columns, len(rows), method.rounds), np.nan)
         for number, split in enumerate(bootstrap.bootstrap_splits(rows, method, self.random_state)):

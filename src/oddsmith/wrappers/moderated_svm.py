@@ -1,5 +1,6 @@
 """A classifier that gives an SVM's moderated outputs."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone
 from sklearn.svm import SVC
 from sklearn.utils import check_array, check_random_state
-from sklearn.utils.validation import has_fit_parameter
+from sklearn.utils.validation import has_fit_parameter, validate_data
 
 from oddsmith import checks
 from oddsmith.arrays import Floats
@@ -68,7 +69,10 @@ class ModeratedSVM(Wrapper):
         checks.require_count(self.rank, "rank")
         self._begin_fit(X)
         svm = prefit_model(self.estimator)
-        classes = getattr(svm, "classes_", None)
+        if svm is not None:
+            _require_svm(svm)
+            validate_data(svm, X, skip_check_array=True, reset=False)
+        classes = None if svm is None else svm.classes_
         rows = as_rows(_as_features(X), y, sample_weight, classes=classes)
         rows = rows.take(rows.counted)
         if len(rows.classes) > 2:
@@ -78,12 +82,6 @@ class ModeratedSVM(Wrapper):
             )
         if svm is None:
             svm = _train(SVM() if self.estimator is None else self.estimator, rows)
-        _require_svm(svm)
-        if svm.n_features_in_ != self.n_features_in_:
-            raise InputError(
-                f"X has {self.n_features_in_} columns, but the SVM was trained on "
-                f"{svm.n_features_in_}. Give the rows that it was trained on."
-            )
         c_neg, c_pos = (svm.c_neg, svm.c_pos) if isinstance(svm, SVM) else svm.C * svm.class_weight_
         moderation = moderate(
             _model_of(svm),
@@ -106,10 +104,10 @@ class ModeratedSVM(Wrapper):
     def predict_variance(self, X: ArrayLike) -> Floats:
         """The posterior variance of each row's decision value."""
         self._require_fitted_columns(X)
-        return self._moderation().variances(_as_features(X))
+        return _finite(self._moderation().variances, X)
 
     def _probabilities(self, X: ArrayLike) -> Floats:
-        positive = self._moderation().probabilities(_as_features(X))
+        positive = _finite(self._moderation().probabilities, X)
         return np.column_stack([1 - positive, positive])
 
     def _moderation(self) -> Moderation:
@@ -124,6 +122,14 @@ class ModeratedSVM(Wrapper):
 
 def _as_features(X: ArrayLike) -> Floats:
     return check_array(X, dtype=np.float64, input_name="X")
+
+
+def _finite(compute: Callable[[Floats], Floats], X: ArrayLike) -> Floats:
+    with np.errstate(over="ignore", invalid="ignore"):
+        values = compute(_as_features(X))
+    if len(broken := np.flatnonzero(~np.isfinite(values))):
+        raise InputError(f"X, row {broken[0]}: the kernel overflows. Correct the row or rescale X.")
+    return values
 
 
 def _require_svm(svm: object) -> None:

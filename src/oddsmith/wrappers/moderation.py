@@ -1,4 +1,4 @@
-"""Moderated SVM outputs, after Kwok (1999). The formulas are rebuilt: we read only the abstract.
+"""Moderated SVM outputs, after Kwok (1999). The formulas are rebuilt at second hand.
 
 The SVM is read as the mode of a posterior with energy |w|^2 / 2C + the sum of hinge losses. A
 Gaussian around that mode, with the intercept held fixed, gives each decision value a variance, and

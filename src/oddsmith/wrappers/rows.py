@@ -90,14 +90,21 @@ def as_rows(
 def _as_labels(y: ArrayLike | None) -> NDArray[Any]:
     if y is None:
         raise InputError("fit requires y to be passed, but the target y is None. Give the labels.")
+    if isinstance(y, pd.Series):
+        # scikit-learn turns nullable booleans into floats, and refuses integers held as objects.
+        y = y.infer_objects().to_numpy()
     labels = column_or_1d(y, warn=True)
     if not len(labels):
         raise InputError("y is empty. Give at least one row of each class.")
     _require_filled(labels, "y")
     if labels.dtype.kind == "f":
         checks.as_numbers(labels, "y")
-    if (kind := type_of_target(labels, input_name="y")) not in ("binary", "multiclass"):
-        raise InputError(f"Unknown label type: y is {kind}. Give whole numbers or strings.")
+    mixed = labels.dtype == object and pd.api.types.infer_dtype(labels) != "string"
+    if mixed or type_of_target(labels, input_name="y") == "continuous":
+        raise InputError(
+            f"Unknown label type: y holds {'objects' if mixed else 'continuous values'}. "
+            "Give an array of whole numbers, or strings alone."
+        )
     return labels
 
 
