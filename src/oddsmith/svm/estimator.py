@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
 from oddsmith import checks
 from oddsmith.arrays import Floats
@@ -55,6 +55,8 @@ class SVM(ClassifierMixin, BaseEstimator):
     tol : training stops when the KKT gap is below this, as in LIBSVM.
     solver : "libsvm", "fast" (the same problem, solved exactly) or "approximate".
     warm_start : with solver="fast", start each fit from the model of the one before.
+    landmarks, random_state : with solver="approximate", how many rows stand in for all the
+        others, and the seed that picks them.
 
     Attributes
     ----------
@@ -76,6 +78,8 @@ class SVM(ClassifierMixin, BaseEstimator):
         tol: float = 1e-3,
         solver: str = "libsvm",
         warm_start: bool = False,
+        landmarks: int = 500,
+        random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.c_pos = c_pos
         self.c_neg = c_neg
@@ -86,18 +90,13 @@ class SVM(ClassifierMixin, BaseEstimator):
         self.tol = tol
         self.solver = solver
         self.warm_start = warm_start
+        self.landmarks = landmarks
+        self.random_state = random_state
 
     @_WeightsUnlessLibsvm
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Train. A row's weight multiplies its penalty; solver="libsvm" takes no weights."""
-        solve: Callable[..., Model] = get_solver(self.solver)
-        if self.warm_start:
-            if self.solver != "fast":
-                raise InputError(
-                    f'solver="{self.solver}" has no warm start. '
-                    'Use solver="fast", or leave out warm_start.'
-                )
-            solve = partial(solve, start=getattr(self, "model_", None))
+        solve = self._solver()
         features, labels = validate_data(self, X, y, dtype=np.float64, order="C")
         classes = _two_classes(labels)
         positive = labels == classes[1]
@@ -122,6 +121,20 @@ class SVM(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
+
+    def _solver(self) -> Callable[..., Model]:
+        solve: Callable[..., Model] = get_solver(self.solver)
+        if self.warm_start:
+            if self.solver != "fast":
+                raise InputError(
+                    f'solver="{self.solver}" has no warm start. '
+                    'Use solver="fast", or leave out warm_start.'
+                )
+            return partial(solve, start=getattr(self, "model_", None))
+        if self.solver == "approximate":
+            seed = check_random_state(self.random_state).randint(2**31 - 1)
+            return partial(solve, landmarks=self.landmarks, seed=seed)
+        return solve
 
     def _problem(self, features: Floats, weights: Floats | None) -> Problem:
         for name in ("c_pos", "c_neg", "tol"):

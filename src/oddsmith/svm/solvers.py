@@ -12,6 +12,7 @@ from oddsmith.svm.problem import Problem
 SOLVERS = {
     "libsvm": "oddsmith.svm.libsvm",
     "fast": "oddsmith.svm.fast",
+    "approximate": "oddsmith.svm.approximate",
 }
 
 

@@ -19,18 +19,22 @@ from oddsmith.svm.problem import Kernel
 logger = logging.getLogger(__name__)
 
 # Tuning. These change the work, and the answer only within the tolerance.
-# Rows in a working set. Larger sets need fewer kernel values, but their SMO runs on one thread.
-SET_SIZE = 1024
-# Up to this share of a set is kept from the one before, so that rounds do not undo each other.
+# Larger working sets mean fewer updates, but a larger matrix, and more SMO on one thread.
+SMALLEST_SET, LARGEST_SET = 384, 2048
+# Between those, a set has this many places for each free row, or for each root of the rows.
+SET_PER_FREE_ROW, SET_PER_ROOT = 3, 4
+# Up to this share of a set are free rows from the one before. With none, rounds undo each other.
 KEPT_SHARE = 0.5
 # A round ends when its set's gap has fallen to this share of the whole gap,
-ROUND_GAP_SHARE = 0.1
-# or after this many steps for each row of a full set.
-ROUND_STEPS_PER_ROW = 20
+ROUND_GAP_SHARE = 0.2
+# or after this many steps.
+ROUND_STEPS = 30_000
 # A row at a bound is set aside once its residual is this many gaps clear of any violation,
-SHRINK_MARGIN = 0.0
+SHRINK_MARGIN = 0.1
 # provided that this share of the rows can go at once.
 SHRINK_SHARE = 0.1
+# Rounding can keep a descent from its target for ever, so it stops for a check after this much.
+DESCENT_ROUNDS, DESCENT_STEPS = 1500, 3_000_000
 
 _ROUNDS_PER_RECORD = 50
 
@@ -58,25 +62,29 @@ def descend(
     dtype = active.rows.dtype
     coefficients, places = active.coefficients.copy(), np.arange(len(active.rows))
     panels = Panels(active.rows, kernel, dtype, threads)
-    size = min(SET_SIZE, len(places))
-    memory = simd.aligned_empty((size * (size + simd.VECTOR_BYTES),), dtype)
+    widest = min(LARGEST_SET, len(places)) + simd.VECTOR_BYTES
+    memory = simd.aligned_empty((widest * widest,), dtype)
     kept = np.empty(0, np.intp)
-    while work.steps < step_limit:
+    step_limit = min(step_limit, work.steps + DESCENT_STEPS)
+    for _ in range(DESCENT_ROUNDS):
         rising, falling = active.movable_residuals()
         highest, lowest = rising.max(), falling.min()
         gap = highest - lowest
-        if not gap > target_gap:
+        if not gap > target_gap or work.steps >= step_limit:
             break
         margin = SHRINK_MARGIN * gap
         needed = (rising >= lowest - margin) | (falling <= highest + margin)
         needed[kept] = True
-        if np.count_nonzero(needed) < (1 - SHRINK_SHARE) * len(needed) and len(needed) > size:
+        if (
+            np.count_nonzero(needed) < (1 - SHRINK_SHARE) * len(needed)
+            and len(needed) > SMALLEST_SET
+        ):
             staying = np.flatnonzero(needed)
             active, places = active.subset(staying), places[staying]
             rising, falling, kept = rising[staying], falling[staying], staying.searchsorted(kept)
             panels = Panels(active.rows, kernel, dtype, threads)
 
-        chosen = _choose_set(rising, falling, kept, size)
+        chosen = _choose_set(rising, falling, kept, _set_size(active))
         subset = active.subset(chosen)
         steps = smo.optimise(
             Panels(subset.rows, kernel, dtype, threads).matrix(subset.rows, memory),
@@ -85,14 +93,16 @@ def descend(
             subset.residuals - (highest + lowest) / 2,
             subset.lower,
             subset.upper,
-            target_gap=max(0.9 * target_gap, ROUND_GAP_SHARE * gap),
-            most_steps=ROUND_STEPS_PER_ROW * SET_SIZE,
+            target_gap=target_gap if len(chosen) == len(places) else ROUND_GAP_SHARE * gap,
+            most_steps=ROUND_STEPS,
         )
         change = subset.coefficients - active.coefficients[chosen]
         moved = np.flatnonzero(change)
         active.residuals -= panels.sums(subset.rows[moved], change[moved])
         active.coefficients[chosen] = coefficients[places[chosen]] = subset.coefficients
-        kept = _choose_kept(chosen, subset, change, kept, size)
+        # Newcomers go first, so that the kept rows take turns.
+        free = chosen[subset.free()]
+        kept = free[np.argsort(np.isin(free, kept), kind="stable")]
 
         work.rounds += 1
         work.steps += steps
@@ -110,12 +120,19 @@ def descend(
     return coefficients, places, active.residuals
 
 
+def _set_size(active: Dual) -> int:
+    wanted = max(
+        SET_PER_FREE_ROW * np.count_nonzero(active.free()), SET_PER_ROOT * len(active.rows) ** 0.5
+    )
+    return int(min(max(wanted, SMALLEST_SET), LARGEST_SET))
+
+
 def _choose_set(rising: Floats, falling: Floats, kept: Ints, size: int) -> Ints:
     """The kept rows, and the worst violators in each direction."""
     if len(rising) <= size:
         return np.arange(len(rising))
     taken = np.zeros(len(rising), bool)
-    taken[kept] = True
+    taken[kept[: int(KEPT_SHARE * size)]] = True
     for urgency, share in ((rising, 2), (-falling, 1)):
         wanted = (size - np.count_nonzero(taken)) // share
         candidates = np.flatnonzero((urgency > -np.inf) & ~taken)
@@ -123,9 +140,3 @@ def _choose_set(rising: Floats, falling: Floats, kept: Ints, size: int) -> Ints:
             candidates = candidates[np.argpartition(urgency[candidates], -wanted)[-wanted:]]
         taken[candidates] = True
     return np.flatnonzero(taken)
-
-
-def _choose_kept(chosen, subset, change, kept, size):
-    free = np.flatnonzero(subset.free())
-    order = np.argsort(np.isin(chosen[free], kept), kind="stable")
-    return chosen[free[order[: int(KEPT_SHARE * size)]]]

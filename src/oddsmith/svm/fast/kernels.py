@@ -40,6 +40,20 @@ def decision_values(model: Model, features: Floats) -> Floats:
     return values + model.intercept
 
 
+def largest_kernel(kernel: Kernel, rows: Floats) -> float:
+    """A bound on the size of the kernel between any two rows. Refuses rows that overflow it."""
+    degree, scale, offset = _formula(kernel)
+    with np.errstate(over="ignore", invalid="ignore"):
+        square = np.einsum("ij,ij->i", rows, rows).max()
+        largest = 1.0 if degree == _RBF else (scale * square + abs(offset)) ** degree
+        if not np.isfinite(square + np.square(largest)):
+            raise InputError(
+                "The kernel is not finite on these features. Correct any missing or infinite "
+                "values, scale the features, or lower gamma or degree."
+            )
+    return float(largest)
+
+
 class Panels:
     """Rows laid out as [panel, feature, lane], so that one load gets a feature of many rows.
 
@@ -71,9 +85,11 @@ class Panels:
         )
         return sums[: self.count]
 
-    def matrix(self, vectors: Reals, memory: Reals) -> Reals:
-        """K(vectors[i], rows[j]) at [i, j], built in `memory`. Columns are padded to vectors."""
-        matrix = memory[: len(vectors) * self.padded_count].reshape(len(vectors), -1)
+    def matrix(self, vectors: Reals, memory: Reals | None = None) -> Reals:
+        """K(vectors[i], rows[j]) at [i, j], in `memory` if given. Has `padded_count` columns."""
+        size = len(vectors) * self.padded_count
+        memory = np.empty(size, self.panels.dtype) if memory is None else memory[:size]
+        matrix = memory.reshape(len(vectors), self.padded_count)
         arguments = (self._cast(vectors), _formula(self.kernel), matrix)
         self.threads.share(
             lambda first, stop: _fill_matrix(self.panels, *arguments, first, stop),

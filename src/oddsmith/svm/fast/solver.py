@@ -7,19 +7,17 @@ moves, and fade as the fit converges.
 import logging
 import warnings
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from oddsmith.arrays import Bools, Floats
 from oddsmith.checks import require_both_classes
-from oddsmith.errors import InputError
 from oddsmith.svm.fast.descent import Work, descend
 from oddsmith.svm.fast.dual import Dual
-from oddsmith.svm.fast.kernels import Panels, Reals
+from oddsmith.svm.fast.kernels import Panels, Reals, largest_kernel
 from oddsmith.svm.fast.threads import Threads
 from oddsmith.svm.model import Model
-from oddsmith.svm.problem import Kernel, Problem
+from oddsmith.svm.problem import Problem
 
 logger = logging.getLogger(__name__)
 
@@ -104,28 +102,13 @@ def _move_to(coefficients: Floats, dual: Dual, exact: Panels, work: Work) -> Non
 def _working_rows(dual: Dual, problem: Problem) -> Reals:
     """The rows in float32 if one rounded kernel value, times a typical C, is well within tol."""
     kernel = problem.kernel
-    with np.errstate(over="ignore", invalid="ignore"):
-        # The RBF kernel sees only differences, so centring costs nothing and saves digits.
-        rows = dual.rows - dual.rows.mean(axis=0) if kernel.name == "rbf" else dual.rows
-        norm = np.sqrt(np.einsum("ij,ij->i", rows, rows).max())
-        largest = _largest_kernel(kernel, norm)
-    if not np.isfinite(norm) or not largest < np.sqrt(np.finfo(np.float64).max):
-        raise InputError(
-            "The kernel is not finite on these features. Correct any missing or infinite values, "
-            "scale the features, or lower gamma or degree."
-        )
+    largest = largest_kernel(kernel, dual.rows)
+    # The RBF kernel sees only differences, so centring costs nothing and saves digits.
+    rows = dual.rows - dual.rows.mean(axis=0) if kernel.name == "rbf" else dual.rows
     penalty = max(np.median(dual.upper[dual.upper > 0]), -np.median(dual.lower[dual.lower < 0]))
     accurate = _FLOAT32_EPSILON * max(1, largest * penalty) < problem.tolerance / 10
     in_range = all(
         1 / _FLOAT32_RANGE < size < _FLOAT32_RANGE
-        for size in (norm, largest, kernel.gamma, penalty)
+        for size in (np.abs(rows).max(), largest, kernel.gamma, penalty)
     )
     return rows.astype(np.float32) if accurate and in_range else dual.rows
-
-
-def _largest_kernel(kernel: Kernel, norm: Any) -> float:
-    if kernel.name == "rbf":
-        return 1.0
-    if kernel.name == "linear":
-        return norm**2
-    return (kernel.gamma * norm**2 + abs(kernel.coef0)) ** kernel.degree
