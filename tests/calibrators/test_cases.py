@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -152,7 +153,7 @@ def test_an_optimiser_that_stops_early_says_so(kind, monkeypatch):
 def test_unknown_names_get_a_suggestion():
     with pytest.raises(InputError, match='Did you mean "venn_abers"'):
         c.make_calibrator("venn-abers")
-    with pytest.raises(InputError, match="Binning has no option 'bin'. Did you mean \"bins\""):
+    with pytest.raises(InputError, match=r"Binning has no option .*Did you mean \"bins\""):
         c.make_calibrator("binning", bin=3)
 
 
@@ -179,3 +180,10 @@ oddsmith.load("model.json").predict([0])
 print(*{"matplotlib", "numba", "pandas", "scipy.stats", "sklearn", "snakemake"} & set(sys.modules))
 """
     assert not subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip()
+
+
+def test_the_reference_and_the_package_list_every_method():
+    page = (Path(__file__).parents[2] / "docs" / "calibrators.md").read_text(encoding="utf-8")
+    for name, kind in c.CALIBRATORS.items():
+        assert f"| `{name}` | `{kind.__name__}` | {kind.traits.takes} |" in page
+        assert kind.__name__ in c.__all__

@@ -122,6 +122,15 @@ def test_rows_of_weight_zero_are_dropped(method):
 
 
 @methods()
+def test_weights_that_sum_to_one_change_nothing_or_give_a_warning(method):
+    margins, y, _ = draw(0)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        light = curve(method, margins, y, np.full(len(y), 1 / len(y)))
+    changed = not np.allclose(light, curve(method, margins, y))
+    assert ["Scale the weights" in str(warning.message) for warning in caught] == [True] * changed
+
+
+@methods()
 def test_the_second_fit_alone_counts_and_leaves_its_input_alone(method):
     (first, first_y, _), (margins, y, _) = draw(1, rows=20), draw(2)
     model = make_calibrator(method, input="margin").fit(first + 5, first_y)

@@ -70,7 +70,8 @@ class Auto(Calibrator):
         scale = self.input or ("probability" if in_unit_range else "margin")
         classes = _candidate_classes()
         candidates = {
-            name: classes[name](input=scale, **_SMOOTHED.get(name, {})) for name in self.candidates
+            name: classes[name]().set_params(input=scale, **_SMOOTHED.get(name, {}))
+            for name in self.candidates
         }
         self.comparison_ = self._compare(candidates, sample)
         fallback = "platt" if "platt" in candidates else self.candidates[0]

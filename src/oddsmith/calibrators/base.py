@@ -11,7 +11,7 @@ from scipy.special import logit
 
 from oddsmith import checks
 from oddsmith.arrays import Bools, Floats
-from oddsmith.calibrators.diagnostics import warn_if_flipped
+from oddsmith.calibrators.diagnostics import warn_if_flipped, warn_if_light
 from oddsmith.calibrators.state import RANGE, fitted
 from oddsmith.errors import InputError, suggest
 from oddsmith.numerics.curves import chunks, sigmoid
@@ -69,7 +69,7 @@ class Calibrator(ABC):
     log_odds_range_: Floats = fitted(RANGE)  # noqa: RUF009
 
     def __init_subclass__(cls) -> None:
-        dataclass(cls, kw_only=True, eq=False, repr=False)  # type: ignore[call-overload]
+        dataclass(cls, kw_only=True, eq=False, repr=False)
 
     def fit(
         self, scores: ArrayLike, y: ArrayLike | None = None, sample_weight: ArrayLike | None = None
@@ -79,6 +79,8 @@ class Calibrator(ABC):
         sample = self._check_sample(scores, y, sample_weight)
         if self.traits.learns_from_labels:
             warn_if_flipped(*sample)
+        if self._heeds_sample_size():
+            warn_if_light(sample.weights, self)
         return self._fit_checked(sample)
 
     def predict(self, scores: ArrayLike) -> Floats:
@@ -149,6 +151,10 @@ class Calibrator(ABC):
 
     def _sizes_agree(self) -> bool:
         return True
+
+    def _heeds_sample_size(self) -> bool:
+        """Whether multiplying every weight by one number changes the fit."""
+        return self.traits.learns_from_labels
 
     def _given_scale(self) -> str:
         return self.input or self.traits.takes

@@ -32,6 +32,17 @@ def warn_unless_converged(converged: bool, method: object) -> None:
         )
 
 
+def warn_if_light(weights: Floats | None, method: object) -> None:
+    """Catch weights scaled to sum to 1, which make many rows look like no evidence."""
+    if weights is not None and len(weights) >= 20 and weights.mean() < 0.1:
+        _warn(
+            f"{type(method).__name__} reads sample_weight as counts, so these {len(weights):,} "
+            f"rows count as {weights.sum():.3g} and the fit will be too cautious. "
+            "Scale the weights to a mean of 1.",
+            UserWarning,
+        )
+
+
 def warn_if_flipped(scores: Floats, positive: Bools, weights: Floats | None) -> None:
     """Test the rank correlation of scores and labels, on a sample if the rows are many."""
     if len(scores) > _ROWS_TESTED:

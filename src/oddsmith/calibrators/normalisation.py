@@ -1,5 +1,7 @@
 """Maps that put scores on [0, 1] without looking at labels."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from oddsmith.arrays import Floats
@@ -29,13 +31,7 @@ class AsIs(Calibrator):
 class Softmax(Calibrator):
     """The softmax of the two classes' margins, s and -s, which is sigmoid(2 s)."""
 
-    traits = Traits(
-        takes="margin",
-        monotone=True,
-        ignores_unit=False,
-        ignores_offset=False,
-        learns_from_labels=False,
-    )
+    traits = replace(AsIs.traits, takes="margin")
 
     def _fit(self, sample: Sample) -> None:
         """There is nothing to learn."""

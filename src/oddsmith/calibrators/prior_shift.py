@@ -4,7 +4,8 @@ from numpy.typing import ArrayLike
 
 from oddsmith import checks
 from oddsmith.arrays import Floats
-from oddsmith.calibrators.base import Calibrator, Sample, Traits, require_between
+from oddsmith.calibrators.base import Calibrator, Sample, require_between
+from oddsmith.calibrators.normalisation import AsIs
 from oddsmith.calibrators.state import POSITIVE, fitted
 from oddsmith.errors import InputError
 from oddsmith.numerics.logistic import class_weights
@@ -19,13 +20,7 @@ class PriorShift(Calibrator):
     With neither, nothing changes.
     """
 
-    traits = Traits(
-        takes="probability",
-        monotone=True,
-        ignores_unit=False,
-        ignores_offset=False,
-        learns_from_labels=False,
-    )
+    traits = AsIs.traits
 
     negatives_kept: float = 1.0
     base_rate: float | None = None

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from oddsmith.arrays import Floats
+from oddsmith.arrays import Floats, Ints
 
 # A few arrays of this length fit in the processor's cache together.
 CHUNK_ROWS = 16_384
 # Far enough to saturate any curve, near enough to be squared.
 _FAR = 1e100
+_CELLS = 16_384
 
 
 def chunks(rows: int) -> Iterator[slice]:
@@ -53,7 +54,26 @@ def interpolate(points: Floats, knots: Floats, values: Floats) -> Floats:
     if float(knots[-1]) - float(knots[0]) == np.inf:
         points, knots = points / 2, knots / 2
     points = np.clip(points, knots[0], knots[-1])
-    piece = np.searchsorted(knots[1:-1], points, side="right")
+    piece = _find_pieces(points, knots)
     left, low, high = knots[piece], values[piece], values[1:][piece]
     share = (points - left) / (knots[1:][piece] - left)
     return np.minimum(low + share * (high - low), high)
+
+
+def _find_pieces(points: Floats, knots: Floats) -> Ints:
+    """The piece that each point lies on. No point lies beyond the end knots."""
+    inner = knots[1:-1]
+    if len(points) < _CELLS:
+        return np.searchsorted(inner, points, side="right")
+    # Bisection mispredicts a branch at every step. On a fine grid most cells hold no knot, and a
+    # table gives their piece at once.
+    knot_cells, cells = (
+        ((values - knots[0]) / (knots[-1] - knots[0]) * _CELLS).astype(np.intp)
+        for values in (inner, points)
+    )
+    table = np.cumsum(np.bincount(knot_cells, minlength=_CELLS + 1))
+    table[knot_cells] = -1
+    pieces = table[cells]
+    unsure = np.flatnonzero(pieces < 0)
+    pieces[unsure] = np.searchsorted(inner, points[unsure], side="right")
+    return pieces

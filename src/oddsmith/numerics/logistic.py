@@ -13,7 +13,7 @@ Features = Callable[[Floats], Floats]
 
 _MAX_PASSES = 300
 # Newton's method squares the error, so the last step, taken unchecked, leaves about this much.
-_TOLERANCE = 1e-10
+_TOLERANCE = 1e-9
 _WARM_START_ABOVE, _WARM_START_STRIDE = 100_000, 17
 # Beyond these log-odds the sigmoid is 0 or 1 to within rounding.
 _SATURATED = 40.0
@@ -127,7 +127,7 @@ def _newton(objective: _Objective, coefficients: Floats) -> Solution:
         step = _newton_step(gradient, hessian)
         promised = -float(gradient @ step)
         if promised <= _TOLERANCE * loss + 1e-18:
-            return Solution(coefficients + step, loss, True)
+            return Solution(coefficients + step, loss - promised / 2, True)
     return Solution(coefficients, best, False)
 
 
