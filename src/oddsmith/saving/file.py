@@ -14,9 +14,14 @@ FORMAT, FORMAT_VERSION = "oddsmith-model", 1
 
 def save(model: object, path: StrPath) -> None:
     """Write a fitted model to `path`, whole or not at all."""
+    if not _is_fitted(model):
+        raise InputError(
+            f"This {type(model).__name__} is not a fitted model. "
+            "Fit it first, and call save(model, path)."
+        )
     encoded = encode(model)
-    if not isinstance(encoded, dict) or not encoded.get("fitted"):
-        raise InputError(f"This {type(model).__name__} is not a fitted Oddsmith model.")
+    # A model that would not load is refused now, while its owner still has it.
+    _rebuild(encoded, f"This {type(model).__name__} cannot be saved.")
     document = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
@@ -29,14 +34,32 @@ def save(model: object, path: StrPath) -> None:
 def load(path: StrPath) -> Any:
     """Read a model that `save` wrote. It predicts exactly as it did before."""
     document = _read_document(path)
-    try:
-        model = decode(document["model"])
-        if _checksum(document["model"]) != document["sha256"]:
-            raise InputError("Its checksum does not match its contents.")
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
-        problem = error if isinstance(error, InputError) else f"A part is malformed ({error!r})."
-        raise InputError(f"{path} is damaged. {problem} Restore it or save it again.") from error
+    if "model" not in document or _checksum(document["model"]) != document.get("sha256"):
+        raise InputError(
+            f"{path} is damaged or was edited: its checksum does not match its model. "
+            "Restore it or save it again."
+        )
+    model = _rebuild(document["model"], f"{path} cannot be loaded.")
+    if not _is_fitted(model):
+        raise InputError(f"{path} holds no fitted model. Give a file that oddsmith.save wrote.")
     return model
+
+
+def _is_fitted(model: Any) -> bool:
+    if isinstance(model, type) or not hasattr(model, "fit"):
+        return False
+    if hasattr(model, "__sklearn_is_fitted__"):
+        return model.__sklearn_is_fitted__()
+    return any(name.endswith("_") for name in vars(model))
+
+
+def _rebuild(encoded: object, refusal: str) -> Any:
+    try:
+        return decode(encoded)
+    except InputError as error:
+        raise InputError(f"{refusal} {error}") from error
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise InputError(f"{refusal} A part is missing or malformed ({error}).") from error
 
 
 def _read_document(path: StrPath) -> dict[str, Any]:

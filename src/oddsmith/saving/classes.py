@@ -1,0 +1,133 @@
+"""The classes that a saved file may name, and what their fitted state has to look like."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from oddsmith.calibrators import CALIBRATORS, Calibrator
+from oddsmith.calibrators.state import NUMBER, POSITIVE, PROBABILITIES, RISING
+from oddsmith.errors import InputError
+from oddsmith.svm.problem import KERNELS
+
+_RESPONSES = ("decision_function", "predict_proba")
+
+
+def _check_kernel(kernel: Any) -> None:
+    _require(kernel.name in KERNELS, kernel, "name")
+    _require(type(kernel.degree) is int and kernel.degree >= 0, kernel, "degree")
+    for name in ("gamma", "coef0"):
+        value = getattr(kernel, name)
+        _require(type(value) in (int, float) and np.isfinite(value), kernel, name)
+
+
+def _check_model(model: Any) -> None:
+    _require(name_of(model.kernel) == "Kernel", model, "kernel")
+    _require(NUMBER.holds(model.intercept), model, "intercept")
+    vectors, _ = _numbers(model, "support_vectors", None, None).shape
+    _numbers(model, "coefficients", vectors)
+
+
+def _check_svm(svm: Any) -> None:
+    _require(_count_classes(svm) == 2, svm, "classes_")
+    _require(name_of(svm.model_) == "Model", svm, "model_")
+    _numbers(svm.model_, "support_vectors", None, svm.n_features_in_)
+
+
+def _check_calibrated(model: Any) -> None:
+    classes = _count_classes(model)
+    columns = 1 if classes == 2 else classes
+    members = len(model.estimators_)
+    _require(members and len(model.responses_) == members, model, "responses_")
+    _require(all(map(_can_score, model.estimators_, model.responses_)), model, "estimators_")
+    _require([len(row) for row in model.calibrators_] == [columns] * members, model, "calibrators_")
+    for calibrator in (item for row in model.calibrators_ for item in row):
+        is_ready = isinstance(calibrator, Calibrator) and calibrator.__sklearn_is_fitted__()
+        _require(is_ready, model, "calibrators_")
+    if hasattr(model, "merged_edges_"):
+        _require(0 < model.confidence_ < 1, model, "confidence_")
+        _require(len(model.merged_edges_) == columns, model, "merged_edges_")
+        for edges, levels in zip(model.merged_edges_, model.merged_probabilities_, strict=True):
+            _require(RISING.holds(edges), model, "merged_edges_")
+            fits = PROBABILITIES.holds(levels) and len(levels) == len(edges) + 1
+            _require(fits, model, "merged_probabilities_")
+
+
+def _check_similarity(model: Any) -> None:
+    classes = _count_classes(model)
+    _require(_can_score(model.estimator_, model.response_), model, "estimator_")
+    columns = len(model.categories_) + classes
+    _require(_numbers(model, "attribute_weights_", columns).min() >= 0, model, "attribute_weights_")
+    weights = _numbers(model, "reference_weights_", None)
+    _require(weights.min() >= 0, model, "reference_weights_")
+    _require(model.reference_.shape == (len(weights), columns), model, "reference_")
+    codes = _numbers(model, "reference_codes_", len(weights))
+    in_range = codes.dtype.kind in "iu" and codes.min() >= 0 and codes.max() < classes
+    _require(in_range, model, "reference_codes_")
+
+
+def _check_moderated(model: Any) -> None:
+    _require(_count_classes(model) == 2, model, "classes_")
+    _require(_can_score(model.estimator_, "decision_function"), model, "estimator_")
+    _require(POSITIVE.holds(model.scale_), model, "scale_")
+    _require(NUMBER.holds(model.shift_), model, "shift_")
+    landmarks = _numbers(model, "landmarks_", None, model.n_features_in_)
+    _numbers(model, "projection_", len(landmarks), None)
+
+
+# Modules are given by name, so that loading a calibrator does not import scikit-learn.
+_CLASSES: dict[str, tuple[str, Callable[[Any], None]]] = {
+    "Kernel": ("oddsmith.svm.problem", _check_kernel),
+    "Model": ("oddsmith.svm.model", _check_model),
+    "SVM": ("oddsmith.svm.estimator", _check_svm),
+    "CalibratedClassifier": ("oddsmith.wrappers.calibrated", _check_calibrated),
+    "SimilarityBinning": ("oddsmith.wrappers.similarity", _check_similarity),
+    "ModeratedSVM": ("oddsmith.wrappers.moderated_svm", _check_moderated),
+    **{kind.__name__: (kind.__module__, kind.check_state) for kind in CALIBRATORS.values()},
+}
+QUALIFIED_NAMES = tuple(f"{module}.{name}" for name, (module, _) in _CLASSES.items())
+
+
+def name_of(value: object) -> str | None:
+    """The name that `value` is saved under, or None if it is not exactly one of our classes."""
+    kind = type(value)
+    return kind.__name__ if f"{kind.__module__}.{kind.__name__}" in QUALIFIED_NAMES else None
+
+
+def class_named(name: str) -> type:
+    """The class that a file means by `name`."""
+    if name not in _CLASSES:
+        raise InputError(f"It names the class {name!r}, which this release does not have.")
+    return getattr(import_module(_CLASSES[name][0]), name)
+
+
+def check_state(value: object) -> None:
+    """Refuse an object of one of our classes whose parts do not fit together."""
+    _, check = _CLASSES[type(value).__name__]
+    check(value)
+
+
+def _require(holds: object, owner: object, name: str) -> None:
+    if not holds:
+        raise InputError(f"{type(owner).__name__}.{name} has the wrong type, size or range.")
+
+
+def _numbers(owner: object, name: str, *shape: int | None) -> Any:
+    """The named array, if it is finite and of this shape. None stands for any length."""
+    array = getattr(owner, name)
+    _require(isinstance(array, np.ndarray) and array.ndim == len(shape), owner, name)
+    fits = all(wanted in (None, size) for wanted, size in zip(shape, array.shape, strict=True))
+    _require(fits and array.dtype.kind in "iuf" and np.isfinite(array).all(), owner, name)
+    return array
+
+
+def _count_classes(model: Any) -> int:
+    labels = model.classes_
+    _require(isinstance(labels, np.ndarray) and labels.ndim == 1, model, "classes_")
+    _require(len(set(labels.tolist())) == len(labels) > 1, model, "classes_")
+    return len(labels)
+
+
+def _can_score(estimator: object, response: object) -> bool:
+    return response in _RESPONSES and hasattr(estimator, str(response))
