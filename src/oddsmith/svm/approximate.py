@@ -9,6 +9,7 @@ import logging
 import warnings
 
 import numpy as np
+from scipy.linalg import LinAlgError, cho_factor, cho_solve
 from scipy.optimize import brentq
 from threadpoolctl import threadpool_limits
 
@@ -28,8 +29,10 @@ logger = logging.getLogger(__name__)
 CORNER_WIDTHS = (2.0, 0.5, 0.1, 0.02)
 STEPS_PER_WIDTH = 200
 
-# Eigenvalues below these shares of the largest are mostly rounding.
-_KERNEL_CUTOFF, _HESSIAN_CUTOFF = 1e-9, 1e-14
+# Eigenvalues of the kernel below this share of the largest are mostly rounding.
+_KERNEL_CUTOFF = 1e-9
+# The Hessian needs a ridge when no row is in the corner, or rounding has made it indefinite.
+_LEAST_RIDGE = 1e-14
 _BLOCK_ROWS = 4096
 
 
@@ -93,14 +96,17 @@ class _Nystrom:
         sums = self.landmark_panels.sums(self.rows[used], values[used])
         return np.append(sums, values.sum()) @ self.basis
 
-    def gram(self, chosen: Bools, weights: Floats) -> Floats:
-        """F' diag(weights) F over the chosen rows."""
-        total, rows = np.zeros((len(self.basis),) * 2), np.flatnonzero(chosen)
-        for first in range(0, len(rows), _BLOCK_ROWS):
-            some = rows[first : first + _BLOCK_ROWS]
-            block = np.column_stack([self._kernels(self.rows[some]), np.ones(len(some))])
-            block *= np.sqrt(weights[some])[:, None]
-            total += block.T @ block
+    def gram(self, weights: Floats) -> Floats:
+        """F' diag(weights) F."""
+        total = np.zeros((len(self.basis),) * 2)
+        # With one sign at a time, the product is of a block with itself, which costs half.
+        for sign in (1, -1):
+            rows = np.flatnonzero(sign * weights > 0)
+            for first in range(0, len(rows), _BLOCK_ROWS):
+                some = rows[first : first + _BLOCK_ROWS]
+                block = np.column_stack([self._kernels(self.rows[some]), np.ones(len(some))])
+                block *= np.sqrt(sign * weights[some])[:, None]
+                total += sign * (block.T @ block)
         return self.basis.T @ total @ self.basis
 
     def _kernels(self, rows: Floats) -> Floats:
@@ -135,12 +141,15 @@ class _LinearSVM:
     def _newton_direction(self, gradient: Floats, width: float) -> Floats:
         # Only rows in the corner have curvature, and few enter or leave it at each step.
         before, now = self.in_corner, (self.shortfalls > 0) & (self.shortfalls < width)
-        self.corner_gram += self.features.gram(now & ~before, self.penalties)
-        self.corner_gram -= self.features.gram(before & ~now, self.penalties)
+        self.corner_gram += self.features.gram(self.penalties * (1.0 * now - before))
         self.in_corner = now
-        values, vectors = np.linalg.eigh(np.diag(self.penalised) + self.corner_gram / width)
-        values = np.maximum(np.abs(values), _HESSIAN_CUTOFF * max(values[-1], 1))
-        return -vectors @ (gradient @ vectors / values)
+        hessian = np.diag(self.penalised) + self.corner_gram / width
+        ridge = _LEAST_RIDGE * max(hessian.max(), 1)
+        while True:
+            try:
+                return -cho_solve(cho_factor(hessian + ridge * np.eye(len(hessian))), gradient)
+            except LinAlgError:
+                ridge *= 100
 
     def _move_along(self, direction: Floats, width: float) -> None:
         gains = self.signs * self.features.times(direction)

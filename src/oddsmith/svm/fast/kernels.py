@@ -13,7 +13,8 @@ from oddsmith.svm.fast.threads import Threads
 from oddsmith.svm.model import Model
 from oddsmith.svm.problem import Kernel
 
-Reals = NDArray[np.floating[Any]]
+# float32 or float64.
+Reals = NDArray[Any]
 
 # Sums move to float64 after this many terms, before float32 rounding builds up.
 _TERMS_PER_PARTIAL_SUM = 256

@@ -132,7 +132,7 @@ def exp2(typing: Any, power: Any) -> Any:
     # Fitting (2^x - 1) / x makes 2^0 exactly 1. The nodes are even in number, so none is 0.
     degree = _EXP2_DEGREE[bits] - 1
     series = Chebyshev.interpolate(lambda x: np.expm1(x * np.log(2)) / x, degree | 1, [-0.5, 0.5])
-    coefficients = [1.0, *series.truncate(degree + 1).convert(kind=Polynomial).coef.tolist()]
+    coefficients = np.append(1, series.truncate(degree + 1).convert(kind=Polynomial).coef).tolist()
 
     def emit(builder: Any, x: Any) -> Any:
         def constant(value: float, kind: Any = x.type) -> Any:

@@ -61,7 +61,8 @@ def solve(
         if start is not None:
             _move_to(dual.coefficients_near(start), dual, exact, work)
         for check in range(CHECK_LIMIT):
-            if dual.gap() < tolerance or work.steps >= step_limit:
+            gap_before = dual.gap()
+            if gap_before < tolerance or work.steps >= step_limit:
                 break
             working = replace(
                 dual,
@@ -76,7 +77,8 @@ def solve(
             _move_to(coefficients, dual, exact, work)
             drift = np.ptp(dual.residuals[active] - running)
             logger.info("checked in float64: gap %.3g, rounding error %.1g", dual.gap(), drift)
-            if drift > target:
+            stalled = check > 0 and dual.gap() >= gap_before
+            if drift > target or stalled:
                 working_rows = dual.rows
 
     logger.info("%s", work)
