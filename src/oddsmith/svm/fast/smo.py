@@ -1,6 +1,6 @@
 """Sequential minimal optimisation on one working set, whose kernel matrix is at hand.
 
-Pairs are chosen as in LIBSVM, by the second-order rule of Fan, Chen and Lin (2005).
+Pairs are chosen as in LIBSVM: the worst violator, and the partner with the best second-order gain.
 """
 
 from typing import Any
