@@ -1,4 +1,4 @@
-"""Drish (2001) from raw data to report. `snakemake --cores 8` runs it; see docs/workflow.md."""
+# Drish (2001) from raw data to report. `snakemake --cores 8` runs it; see docs/workflow.md.
 
 from pathlib import Path
 
@@ -31,9 +31,9 @@ include: "workflow/rules/report.smk"
 
 
 rule all:
+    default_target: True
     input:
         rules.report.input,
-    default_target: True
 
 
 onstart:

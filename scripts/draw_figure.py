@@ -1,11 +1,10 @@
 """Draw one figure in every format."""
 
-from oddsmith.studies.drish.figures import Material, draw
-from oddsmith.studies.drish.results import read_results
-
 from oddsmith.files.stages import read_table
 from oddsmith.pipeline.job import job
 from oddsmith.plots import save_figure
+from oddsmith.studies.drish.figures import Material, draw
+from oddsmith.studies.drish.results import read_results
 from oddsmith.studies.drish.samples import samples
 
 with job(snakemake.log[0]):

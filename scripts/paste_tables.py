@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from oddsmith.studies.drish.results import read_results
-from oddsmith.studies.drish.tables import paper_tables
-
 from oddsmith.files.atomic import write_text
 from oddsmith.pipeline.job import job
+from oddsmith.studies.drish.results import read_results
+from oddsmith.studies.drish.tables import paper_tables
 
 with job(snakemake.log[0]):
     tables = paper_tables(

@@ -2,13 +2,12 @@
 
 import shutil
 
-from oddsmith.report.render import as_markdown
-from oddsmith.studies.drish.document import compose
-from oddsmith.studies.drish.results import read_results
-
 from oddsmith.files.atomic import atomic_path, write_text
 from oddsmith.files.stages import read_json
 from oddsmith.pipeline.job import job
+from oddsmith.report.render import as_markdown
+from oddsmith.studies.drish.document import compose
+from oddsmith.studies.drish.results import read_results
 
 with job(snakemake.log[0]):
     results = read_results(snakemake.input)

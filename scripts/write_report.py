@@ -2,15 +2,14 @@
 
 from pathlib import Path
 
+from oddsmith.files.atomic import write_text
+from oddsmith.files.stages import read_json, write_table
+from oddsmith.pipeline.job import job
 from oddsmith.report.provenance import provenance
 from oddsmith.report.render import as_html
 from oddsmith.studies.drish.document import compose
 from oddsmith.studies.drish.results import read_results
 from oddsmith.studies.drish.verdicts import judge_claims
-
-from oddsmith.files.atomic import write_text
-from oddsmith.files.stages import read_json, write_table
-from oddsmith.pipeline.job import job
 
 with job(snakemake.log[0]):
     results = read_results(snakemake.input)

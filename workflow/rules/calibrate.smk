@@ -1,4 +1,4 @@
-"""From scores to probabilities."""
+# From scores to probabilities.
 
 
 rule calibrate_scores:

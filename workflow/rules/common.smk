@@ -1,4 +1,4 @@
-"""Paths and helpers that the rules share."""
+# Paths and helpers that the rules share.
 
 import json
 

@@ -1,4 +1,4 @@
-"""A rule for each file that is missing. Files at hand have none, so nothing can replace them."""
+# A rule for each file that is missing. Files at hand have none, so nothing can replace them.
 
 for role, urls in plan.downloads.items():
 

@@ -1,4 +1,4 @@
-"""Gifts, decisions and their worth."""
+# Gifts, decisions and their worth.
 
 
 rule predict_gifts:

@@ -1,4 +1,4 @@
-"""From the raw files to z-scored features."""
+# From the raw files to z-scored features.
 
 
 rule select_features:

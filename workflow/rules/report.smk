@@ -1,7 +1,15 @@
-"""Figures, tables to paste, and the report."""
+# Figures, tables to paste, and the report.
 
 
-FIGURES = ["summary", "f1_grid", "bin_probabilities", "lift_test", "lift_train", "reliability", "profit"]
+FIGURES = [
+    "summary",
+    "f1_grid",
+    "bin_probabilities",
+    "lift_test",
+    "lift_train",
+    "reliability",
+    "profit",
+]
 PAPER_TABLES = ["f1_grid", "bin_probabilities", "evaluation"]
 RESULTS = {
     name: f"{REPORTS}/tables/{name}.csv"

@@ -1,4 +1,4 @@
-"""The C+ grid, the choice by F1, and the models with their scores."""
+# The C+ grid, the choice by F1, and the models with their scores.
 
 
 rule try_c_pos:

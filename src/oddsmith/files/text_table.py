@@ -45,7 +45,7 @@ class TextTable:
             column,
             f"which is not among its levels {list(levels)}. Correct it or add the level.",
         )
-        return ranks.to_numpy(dtype=float)
+        return np.asarray(ranks, dtype=float)
 
     def require(self, valid: Bools, column: str, problem_and_cure: str) -> None:
         """Refuse the first row that is not `valid`."""

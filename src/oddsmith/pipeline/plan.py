@@ -43,9 +43,8 @@ def make_plan(config: Mapping[str, Any], *, root: Path, launch_dir: Path) -> Pla
     def plan_for(dataset: str) -> Plan:
         if dataset.endswith((".yaml", ".yml")):
             definition = _existing("dataset", dataset, launch_dir)
-        else:
-            definition = shipped_definition(dataset, root)
-        return _locate(load_settings(checked, definition, root))
+            return _locate(load_settings(checked, definition, root), beside=definition.parent)
+        return _locate(load_settings(checked, shipped_definition(dataset, root), root))
 
     named = "dataset" in checked
     plan = plan_for(checked.get("dataset", _PREFERRED))
@@ -72,9 +71,10 @@ def _existing(setting: str, path: str, launch_dir: Path) -> Path:
     )
 
 
-def _locate(settings: Settings) -> Plan:
+def _locate(settings: Settings, beside: Path | None = None) -> Plan:
     folders = [Path(settings.data_dir)] if settings.data_dir else []
     folders += [_DOWNLOADS / settings.dataset, _DOWNLOADS, *package_folders(settings.package)]
+    folders += [beside] if beside else []
     # Without data_dir, files are where the last run found them, so redrawing needs no options.
     earlier = {} if settings.data_dir else _earlier_paths(settings.dataset)
     paths, downloads = {}, {}

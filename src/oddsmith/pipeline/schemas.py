@@ -12,7 +12,7 @@ from oddsmith.errors import InputError, suggest
 Schema = dict[str, Any]
 
 # By default NaN and infinity pass as numbers, and 2.0 as a whole number.
-_Validator = validators.extend(
+_Validator = validators.extend(  # type: ignore[no-untyped-call]
     Draft202012Validator,
     type_checker=Draft202012Validator.TYPE_CHECKER.redefine_many(
         {

@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from oddsmith.calibrators import CALIBRATORS
 from oddsmith.checks import require_choice
 from oddsmith.errors import InputError, suggest
 from oddsmith.features.recipes import Recipe, source_columns
@@ -90,6 +91,7 @@ def check_config(config: Mapping[str, Any], root: Path) -> dict[str, Any]:
     }
     schemas.validate(checked, schema, "Settings")
     require_choice(checked["solver"], "solver", SOLVERS)
+    require_choice(checked["calibrator"], "calibrator", CALIBRATORS)
     rehearse(checked["calibrator"], checked["bins"], checked["calibrator_options"])
     return checked
 

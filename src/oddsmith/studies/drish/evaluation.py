@@ -16,7 +16,7 @@ LIFT_DEPTH = 0.1
 MEASURES = ("mse", "mll", "profit", "mailed", "lift")
 
 
-class Results(NamedTuple):
+class Evaluation(NamedTuple):
     """The tables of the same names."""
 
     evaluation: pd.DataFrame
@@ -26,7 +26,7 @@ class Results(NamedTuple):
 
 def evaluate(
     samples: Mapping[str, pd.DataFrame], *, cost: float, rounds: int, seed: int
-) -> Results:
+) -> Evaluation:
     """Judge every classifier on every sample. All share the resamples, so differences pair up."""
     estimates, differences = [], []
     for split, people in samples.items():
@@ -47,7 +47,7 @@ def evaluate(
         ]
     table = pd.DataFrame(estimates)
     on_calibration_rows = table["split"] == CALIBRATION
-    return Results(
+    return Evaluation(
         table[~on_calibration_rows], table[on_calibration_rows], pd.DataFrame(differences)
     )
 

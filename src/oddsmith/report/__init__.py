@@ -1,0 +1,1 @@
+"""Documents made of text, tables and figures, and their HTML, Markdown and LaTeX forms."""

@@ -1,0 +1,39 @@
+"""The parts of a document. All text in them is plain text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from oddsmith.report.table import Table
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A figure, by the name of its files."""
+
+    name: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+# A string is a paragraph.
+Block = str | Bullets | Table | Picture
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Document:
+    """`notice` stands above everything else."""
+
+    title: str
+    subtitle: str
+    notice: str = ""
+    sections: list[Section] = field(default_factory=list)
