@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import kdd_format
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -12,3 +14,17 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the real data in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def generated(tmp_path_factory):
+    """The definition of a small synthetic set in the KDD'98 format. Its files are beside it."""
+    folder = tmp_path_factory.mktemp("generated")
+    return kdd_format.generate(folder, train_rows=1500, test_rows=800, response=0.15)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _loopback_needs_no_proxy():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("no_proxy", "127.0.0.1")
+        yield

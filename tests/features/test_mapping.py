@@ -1,0 +1,45 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from oddsmith.errors import InputError
+from oddsmith.features.mapping import map_to_numbers
+
+
+def mapped(recipe, **cells):
+    people = pd.DataFrame(cells).add_prefix("raw:").assign(source="train")
+    people["row"] = people.index + 2
+    return map_to_numbers(people, {"a": recipe}, {}, {"train": "donors.csv"})["x:a"].to_numpy()
+
+
+def test_dates_count_in_months_and_zero_is_unknown():
+    months = mapped({"date": "yymm"}, a=["9512", "9601", "9701", "0", " "])
+    np.testing.assert_array_equal(months - months[0], [0, 1, 13, np.nan, np.nan])
+
+
+@pytest.mark.parametrize(
+    ("recipe", "cells", "expected"),
+    [
+        ({"missing": 0}, {"a": ["3", " ", ".", ""]}, [3, 0, 0, 0]),
+        ({"levels": ["", "X"]}, {"a": [" ", "X", ""]}, [1, 2, 1]),
+        ({"levels": ["D", "E"]}, {"a": ["E", ""]}, [2, np.nan]),
+        ({"ratio": ["b", "c"]}, {"b": ["1", "1"], "c": ["4", "0"]}, [0.25, np.nan]),
+        (
+            {"mean": ["b", "c"], "missing": 0},
+            {"b": ["5", "5", ""], "c": ["10", "", ""]},
+            [7.5, 5, 0],
+        ),
+    ],
+)
+def test_recipes_give_hand_worked_values(recipe, cells, expected):
+    np.testing.assert_array_equal(mapped(recipe, **cells), expected)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "good", "bad"),
+    [({"date": "yymm"}, "9512", bad) for bad in ("9513", "9500", "199501", "9501.5", "-101")]
+    + [({"levels": ["D"]}, "D", "Z")],
+)
+def test_a_value_outside_its_recipe_is_named(recipe, good, bad):
+    with pytest.raises(InputError, match=f'donors.csv, row 3: column "a" holds "{bad}"'):
+        mapped(recipe, a=[good, bad])

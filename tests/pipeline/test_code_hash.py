@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import pytest
+
+from oddsmith.pipeline.code_hash import code_hash, dependencies
+
+ROOT = Path(__file__).parents[2]
+FILES = {
+    "scripts/job.py": "import numpy\nfrom oddsmith.tools import direct",
+    "src/oddsmith/tools/__init__.py": "",
+    "src/oddsmith/tools/direct.py": "def f():\n    from oddsmith.deep import Thing",
+    "src/oddsmith/deep.py": "import oddsmith.tools.direct\nSTYLE = 'style.rc'",
+    "src/oddsmith/style.rc": "blue",
+    "src/oddsmith/by_name.py": "",
+    "src/oddsmith/tools/unused.py": "",
+}
+
+
+@pytest.mark.parametrize("edited", list(FILES)[2:])
+def test_the_hash_follows_exactly_what_the_script_reaches(tmp_path, edited):
+    for name, content in FILES.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content)
+
+    def current():
+        return code_hash(tmp_path / "scripts/job.py", "oddsmith.by_name", source=tmp_path / "src")
+
+    before = current()
+    (tmp_path / edited).write_text(FILES[edited] + "\n# edited")
+    assert (current() == before) is ("unused" in edited)
+
+
+def reached(script, *modules):
+    found = dependencies(ROOT / "scripts" / f"{script}.py", *modules)
+    return {part for path in found for part in path.parts[path.parts.index("src") :]}
+
+
+@pytest.mark.parametrize(
+    "script", ["select_features", "split", "z_score", "try_c_pos", "train_svm"]
+)
+def test_slow_stages_do_not_depend_on_later_ones(script):
+    later = {"plots", "report", "calibrators", "metrics", "fast", "gifts.py", "decisions.py"}
+    assert not reached(script, "oddsmith.svm.libsvm") & later
+
+
+def test_styles_and_templates_count_as_code():
+    assert "matplotlibrc" in reached("draw_figure")
+    assert {"page.html", "page.css"} <= reached("write_report")

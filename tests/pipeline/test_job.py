@@ -1,0 +1,28 @@
+import subprocess
+import sys
+
+
+def run_job(tmp_path, body):
+    program = (
+        "import logging, time\n"
+        "from oddsmith.errors import InputError\n"
+        "from oddsmith.pipeline.job import job\n"
+        f"with job('logs/set/train/all-8.log', progress_after=0.05):\n    {body}"
+    )
+    return subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True
+    )
+
+
+def test_a_long_job_shows_its_latest_record(tmp_path):
+    done = run_job(tmp_path, "logging.getLogger('oddsmith.x').info('3,000 steps'); time.sleep(0.5)")
+    assert "train all-8, 0:00 in: 3,000 steps" in done.stderr
+    assert '"seconds"' in (tmp_path / "logs/set/train/all-8.json").read_text()
+
+
+def test_bad_input_reaches_the_terminal_and_the_log_without_a_traceback(tmp_path):
+    done = run_job(tmp_path, "raise InputError('a.csv, row 3: mend it')")
+    assert done.returncode == 1
+    for text in (done.stderr, (tmp_path / "logs/set/train/all-8.log").read_text()):
+        assert "a.csv, row 3: mend it" in text
+        assert "Traceback" not in text

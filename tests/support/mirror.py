@@ -1,0 +1,54 @@
+"""A web server on loopback that serves a folder, well or badly."""
+
+import socket
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+ERROR_PAGE = b"<!DOCTYPE html>\n<html><body>Try again later</body></html>"
+
+
+@contextmanager
+def mirror(folder):
+    """Yield the server. The first step of a path says how it behaves: `server.url("cut")`."""
+    stopping = threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            _, manner, name = self.path.split("/")
+            server.requests.append(self.path)
+            if manner == "silent":
+                stopping.wait()
+                return
+            if manner == "absent" or (manner == "flaky" and server.requests.count(self.path) == 1):
+                self.send_error(404 if manner == "absent" else 503)
+                return
+            content = ERROR_PAGE if manner == "html" else (folder / name).read_bytes()
+            self.send_response(200)
+            if manner != "cut-unannounced":
+                self.send_header("Content-Length", str(len(content)))
+            self.end_headers()
+            self.wfile.write(content[: len(content) // 2] if manner.startswith("cut") else content)
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.handle_error = lambda *_: None  # probes hang up early
+    server.requests = []
+    server.url = lambda manner: f"http://127.0.0.1:{server.server_port}/{manner}"
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    try:
+        yield server
+    finally:
+        stopping.set()
+        server.shutdown()
+        server.server_close()
+
+
+@contextmanager
+def refusing_url():
+    """The address of a port that we hold but do not listen on."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"

@@ -1,0 +1,116 @@
+import os
+import shutil
+import signal
+
+import pandas as pd
+import pytest
+
+PRESENTATION = {"draw_figure", "paste_tables", "write_report"}
+FROM_DECISIONS = {"decide", "evaluate_decisions", *PRESENTATION}
+FROM_CALIBRATION = {"calibrate_scores", "bin_table", *FROM_DECISIONS}
+
+
+def test_a_second_run_does_nothing_and_needs_no_network(small):
+    targets = ["all", "preprocess", "train", "calibrate", "evaluate", "figures", "report"]
+    assert "Nothing to be done" in small.run(*targets)
+
+
+@pytest.mark.parametrize(
+    ("setting", "reruns"),
+    [
+        ({"bins": 5}, FROM_CALIBRATION),
+        ({"cost": 1}, FROM_DECISIONS),
+        ({"heckman": True}, {"predict_gifts", *FROM_DECISIONS}),
+    ],
+)
+def test_a_changed_setting_reruns_just_what_depends_on_it(small, setting, reruns):
+    assert small.pending(**setting) == reruns
+
+
+@pytest.fixture
+def edit(small):
+    originals = {}
+
+    def edit(name):
+        path = small.checkout / "src/oddsmith" / name
+        originals[path] = path.read_bytes()
+        path.write_bytes(originals[path] + b"# edited\n")
+
+    yield edit
+    for path, content in originals.items():
+        path.write_bytes(content)
+
+
+@pytest.mark.parametrize(
+    ("module", "reruns"),
+    [
+        ("plots/matplotlibrc", {"draw_figure", "write_report"}),
+        ("calibrators/binning.py", FROM_CALIBRATION),
+        ("svm/approximate.py", set()),
+    ],
+)
+def test_an_edited_module_reruns_just_what_imports_it(small, edit, module, reruns):
+    edit(module)
+    assert small.pending() == reruns
+
+
+def test_a_fix_in_the_solver_retrains(small, edit):
+    edit("svm/libsvm.py")
+    pending = small.pending()
+    assert {"try_c_pos", "train_svm"} <= pending
+    assert not pending & {"z_score", "naive_bayes"}
+
+
+def test_redrawing_a_figure_runs_nothing_else(small):
+    figure = small.reports / "figures/profit.svg"
+    aside = figure.rename(figure.with_suffix(".aside"))
+    try:
+        assert small.pending("figures") == {"draw_figure"}
+    finally:
+        aside.rename(figure)
+
+
+def test_a_killed_run_resumes_to_the_same_tables_on_other_cores(small, generated, tmp_path):
+    again = small.moved_to(tmp_path)
+    with again.start("evaluate", cores=1, data_dir=generated.parent) as process:
+        next(line for line in process.stdout if "rule train_svm" in line)
+        os.killpg(process.pid, signal.SIGSTOP)
+        try:
+            assert "another run is writing" in again.run("evaluate", fails=True)
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)
+
+    again.run("evaluate", cores=8)  # without data_dir: the files are where they were found
+
+    tables = list((again.reports / "tables").iterdir())
+    assert len(tables) == 5
+    for table in tables:
+        assert table.read_bytes() == (small.reports / "tables" / table.name).read_bytes()
+
+
+def test_folds_add_out_of_fold_results_with_another_calibrator_and_heckman(small, tmp_path):
+    more = small.moved_to(shutil.copytree(small.folder, tmp_path / "more"))
+    more.run("evaluate", folds=2, calibrator="platt", heckman=True)
+
+    rows = more.table("evaluation").groupby("split")["rows"].first()
+    assert rows.to_dict() == {"cv": 1500, "test": 800, "train": 1500}
+    assert "P(donate)" in (more.folder / "data/generated/full/models/gift.json").read_text()
+    folds = sorted(more.folder.glob("data/generated/fold-*/decisions.parquet"))
+    held_out = pd.concat(map(pd.read_parquet, folds)).query("part == 'test'")
+    assert held_out["id"].nunique() == 1500
+    profit = (held_out["gift"] - 0.68)[held_out["mail:SPLIT(1)"]].sum()
+    cv = more.table("evaluation").query("split == 'cv' and classifier == 'SPLIT(1)'")
+    assert cv["profit"].item() == pytest.approx(profit)
+
+
+def test_a_mistyped_setting_stops_the_run_before_any_work(small, tmp_path):
+    output = small.moved_to(tmp_path).run(fails=True, fold=5)
+    assert 'Did you mean "folds"?' in output
+    assert "Traceback" not in output
+    assert not (tmp_path / "data").exists()
+
+
+def test_a_wrong_file_is_refused_without_a_traceback(small, generated, tmp_path):
+    output = small.moved_to(tmp_path).run(fails=True, dataset="kdd98", data_dir=generated.parent)
+    assert "cup98lrn.zip is not the expected file: rows is 1,500, not 95,412" in output
+    assert "Traceback" not in output
