@@ -17,7 +17,7 @@ configfile: ROOT / "config/config.yaml"
 report: "workflow/report/workflow.rst"
 
 
-plan = console.plan_or_exit(config, root=ROOT, launch_dir=Path(workflow.workdir_init))
+plan = console.plan_or_exit(config, root=ROOT)
 settings = plan.settings
 
 

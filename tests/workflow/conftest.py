@@ -30,7 +30,7 @@ class Workflow:
         return subprocess.Popen(
             [*command, "--directory", self.folder, "--config", *settings],
             cwd=self.checkout,
-            env=os.environ | {"PYTHONPATH": str(self.checkout / "src")},
+            env=os.environ | {"PWD": str(self.checkout), "PYTHONPATH": str(self.checkout / "src")},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

@@ -1,6 +1,7 @@
 """The start and end of a run, as the person at the terminal sees them."""
 
 import fcntl
+import os
 import sys
 import textwrap
 from collections.abc import Mapping
@@ -13,8 +14,10 @@ from oddsmith.pipeline.plan import Plan, make_plan
 _held_locks: list[IO[str]] = []
 
 
-def plan_or_exit(config: Mapping[str, Any], *, root: Path, launch_dir: Path) -> Plan:
+def plan_or_exit(config: Mapping[str, Any], *, root: Path) -> Plan:
     """Plan the run and announce a fallback. Bad settings end the program with their message."""
+    # With --directory, Snakemake has already moved. The shell still knows where it started.
+    launch_dir = Path(os.environ.get("PWD", root))
     try:
         plan = make_plan(config, root=root, launch_dir=launch_dir)
     except InputError as error:
