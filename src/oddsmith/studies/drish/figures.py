@@ -38,6 +38,11 @@ class Material:
     def classifiers(self) -> list[str]:
         return list(self.results.on("test").index)
 
+    @property
+    def informed(self) -> list[str]:
+        """The classifiers whose probability depends on the person."""
+        return [name for name in self.classifiers if name not in (names.BASE_RATE, names.ALL_ONE)]
+
     def look(self, classifier: str) -> dict[str, Any]:
         """One look in every figure: a colour for each C+, dashed for ALL, black for naive Bayes."""
         baselines = {
@@ -65,21 +70,30 @@ def draw(name: str, material: Material) -> Figure:
 
 
 def _summary(figure: Figure, material: Material) -> None:
-    results, ax = material.results, figure.subplots()
-    shown = [name for name in material.classifiers if name not in (names.BASE_RATE, names.ALL_ONE)]
+    results, shown = material.results, material.informed
     gaps = pd.DataFrame(
         [results.difference(name, names.BASE_RATE, "test", "mse") for name in shown]
     )
-    ax.axvline(0, **_GUIDE)
-    ax.hlines(shown, gaps["low"], gaps["high"], color=_OURS["color"])
-    ax.plot(gaps["difference"], shown, linestyle="", label="This run", **_OURS)
+    # Overfitted classifiers can set a scale on which the rest look alike.
+    best, worst = gaps["low"].min(), gaps["high"].max()
+    enlarge = 0 < -2 * best < worst
+    panels = figure.subplots(1, 2 if enlarge else 1, sharey=True, squeeze=False)[0]
+    for ax in panels:
+        ax.axvline(0, **_GUIDE)
+        ax.hlines(shown, gaps["low"], gaps["high"], color=_OURS["color"])
+        ax.plot(gaps["difference"], shown, linestyle="", label="This run", **_OURS)
+        if results.published:
+            mse = results.published.on("test")["mse"]
+            gap = (mse - mse[names.BASE_RATE]).reindex(shown)
+            ax.plot(gap, np.arange(len(shown)) + 0.25, ls="", label="Published", **_PUBLISHED)
+        ax.locator_params(axis="x", nbins=4)
+    if enlarge:
+        panels[0].set_title("Whole range")
+        panels[1].set(title="Left of the line, enlarged", xlim=(1.15 * best, -0.1 * best))
+    panels[0].invert_yaxis()
+    figure.supxlabel("Test MSE less the base rate's (lower is better)", fontsize=9)
     if results.published:
-        mse = results.published.on("test")["mse"]
-        gap = (mse - mse[names.BASE_RATE]).reindex(shown)
-        ax.plot(gap, np.arange(len(shown)) + 0.25, linestyle="", label="Published", **_PUBLISHED)
-        figure.legend(loc="outside right center")
-    ax.invert_yaxis()
-    ax.set_xlabel("Test MSE less the base rate's (lower is better)")
+        _shared_legend(figure)
 
 
 def _f1_grid(figure: Figure, material: Material) -> None:
@@ -88,7 +102,9 @@ def _f1_grid(figure: Figure, material: Material) -> None:
     ax.plot(grid["c_pos"], grid["f1"], label="This run", **_OURS)
     best = grid[grid["selected"]]
     ax.plot(best["c_pos"], best["f1"], "o", ms=11, mfc="none", color="black", label="Selected")
-    ax.axhline(grid["f1_everyone"].iloc[0], color="0.3", linestyle=":", label="Mailing everyone")
+    ax.axhline(
+        grid["f1_everyone"].iloc[0], color="0.3", linestyle=":", label="Mailing everyone,\nthis run"
+    )
     if published := material.results.published:
         paper = published.f1_grid
         ax.plot(paper["c_pos"], paper["f1"], linestyle="--", label="Published", **_PUBLISHED)
@@ -118,8 +134,7 @@ def _bin_probabilities(figure: Figure, material: Material) -> None:
 
 def _reliability(figure: Figure, material: Material) -> None:
     people = material.samples["test"]
-    shown = [name for name in material.classifiers if name not in (names.BASE_RATE, names.ALL_ONE)]
-    for name, ax in _panels(figure, shown, height=2.6, columns=4).items():
+    for name, ax in _panels(figure, material.informed, height=3.1).items():
         labels, probabilities = people["label"], people[PROBABILITY + name]
         plots.reliability(labels, probabilities, counts=False, ax=ax, markersize=3)
         ax.set(xlabel="", ylabel="Observed rate")
@@ -176,13 +191,11 @@ def _profit(figure: Figure, material: Material) -> None:
     _shared_legend(figure)
 
 
-def _panels(
-    figure: Figure, titles: list[str], *, height: float, columns: int = 3
-) -> dict[str, Axes]:
-    rows = math.ceil(len(titles) / columns)
+def _panels(figure: Figure, titles: list[str], *, height: float) -> dict[str, Axes]:
+    rows = math.ceil(len(titles) / 3)
     figure.set_size_inches(_WIDTH + 1, 0.6 + height * rows)
     return {
-        title: figure.add_subplot(rows, columns, place, title=title)
+        title: figure.add_subplot(rows, 3, place, title=title)
         for place, title in enumerate(titles, start=1)
     }
 
