@@ -52,8 +52,9 @@ def _route_logging(path: Path, progress: "_Progress") -> None:
 
 
 def _peak_memory_mb() -> int:
-    units_per_mb = 2**20 if sys.platform == "darwin" else 2**10
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // units_per_mb
+    if sys.platform == "linux":  # where ru_maxrss starts from the parent's peak
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 2**20
 
 
 class _Progress(logging.Handler):
