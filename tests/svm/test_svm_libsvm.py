@@ -1,3 +1,7 @@
+import signal
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -28,3 +32,22 @@ def test_progress_is_logged_and_nothing_is_printed(noisy_rows, caplog, capfd):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"cannot load .*absent"):
         libsvm.reference_values(tmp_path / "absent", np.ones((1, 1)))
+
+
+def test_ctrl_c_is_not_swallowed_by_libsvm():
+    program = """
+import logging, signal, numpy as np
+from oddsmith.svm import libsvm
+from oddsmith.svm.problem import Problem
+signal.signal(signal.SIGINT, signal.default_int_handler)
+logging.basicConfig(level=logging.INFO)
+features = np.random.default_rng(0).normal(size=(20_000, 7))
+libsvm.solve(features, np.arange(20_000) % 2 == 0, Problem(400, 400))
+"""
+    with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.PIPE) as process:
+        try:
+            assert b"iterations" in process.stderr.readline()
+            process.send_signal(signal.SIGINT)
+            assert b"KeyboardInterrupt" in process.communicate(timeout=20)[1]
+        finally:
+            process.kill()

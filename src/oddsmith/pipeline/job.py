@@ -29,6 +29,8 @@ def job(log: str, *, progress_after: float = 15) -> Iterator[None]:
     except (InputError, OSError) as error:
         logger.error("%s", error)
         raise SystemExit(1) from None
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
     except Exception:
         logger.exception("This is a fault in Oddsmith. Please report it with this log.")
         raise SystemExit(1) from None

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 import warnings
 from ctypes import c_double
 
@@ -38,14 +39,11 @@ def solve(
     )
     # LIBSVM puts +1 first whenever the labels are +1 and -1, so high scores mean positive.
     rows = svm.svm_problem(np.where(positive, 1.0, -1.0), csr_matrix(features))
-    output = _Output(len(features))
-    callback = svm.PRINT_STRING_FUN(output.receive)
-    svm.libsvm.svm_set_print_string_function(callback)
-    try:
-        trained = svm.toPyModel(svm.libsvm.svm_train(rows, parameters))
-    finally:
-        svm.libsvm.svm_set_print_string_function(svm.PRINT_STRING_FUN())
-    if output.hit_iteration_limit:
+    training = _Training(rows, parameters)
+    training.start()
+    training.join()
+    trained = training.model
+    if training.hit_iteration_limit:
         warnings.warn(
             "LIBSVM reached its iteration limit before converging. Scale the features or lower C.",
             RuntimeWarning,
@@ -71,18 +69,34 @@ def reference_values(path: StrPath, features: Floats) -> Floats:
     return values if first_label > second_label else -values
 
 
-class _Output:
-    """Turns what LIBSVM prints into log records."""
+class _Training(threading.Thread):
+    """One call of LIBSVM, with what it prints turned into log records.
 
-    def __init__(self, rows: int) -> None:
+    LIBSVM cannot be stopped, and would swallow a Ctrl-C that arrived while it printed. On a thread
+    of its own it leaves the caller free to be interrupted, and ends with the process.
+    """
+
+    def __init__(self, rows: svm.svm_problem, parameters: svm.svm_parameter) -> None:
+        super().__init__(daemon=True)
+        self.rows, self.parameters = rows, parameters
         self.iterations = 0
-        self.iterations_per_dot = min(rows, 1000)
-        self.iteration_limit = max(10_000_000, 100 * rows)
         self.hit_iteration_limit = False
+
+    def run(self) -> None:
+        svm.libsvm.svm_set_print_string_function(_pass_to_current_training)
+        self.model = svm.toPyModel(svm.libsvm.svm_train(self.rows, self.parameters))
 
     def receive(self, text: bytes) -> None:
         if text == b".":
-            self.iterations += self.iterations_per_dot
+            self.iterations += min(self.rows.l, 1000)
             logger.info("%s iterations", f"{self.iterations:,}")
         elif b"#iter = " in text:
-            self.hit_iteration_limit = int(text.split(b"=")[1]) >= self.iteration_limit
+            limit = max(10_000_000, 100 * self.rows.l)
+            self.hit_iteration_limit = int(text.split(b"=")[1]) >= limit
+
+
+@svm.PRINT_STRING_FUN
+def _pass_to_current_training(text: bytes) -> None:
+    """LIBSVM has one printer for the whole process, however many fits run at once."""
+    if isinstance(thread := threading.current_thread(), _Training):
+        thread.receive(text)
