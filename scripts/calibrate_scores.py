@@ -12,6 +12,7 @@ with job(snakemake.log[0]):
         snakemake.wildcards.model,
         method=snakemake.params.calibrator,
         bins=snakemake.params.bins,
+        seed=snakemake.params.seed,
         options=snakemake.params.options,
     )
     save(calibrator, snakemake.output.calibrator)

@@ -17,6 +17,7 @@ rule calibrate_scores:
     params:
         calibrator=settings.calibrator,
         bins=settings.bins,
+        seed=settings.seed,
         options=settings.calibrator_options,
         code=code("calibrate_scores"),
     script:

@@ -18,7 +18,7 @@ SCORED = pd.DataFrame(
     ("model", "name", "top_bin"), [("split-7.5", "SPLIT(7.5)", 0.5), ("all-8", "ALL(8)", 0.75)]
 )
 def test_each_protocol_bins_its_own_rows_and_bin_1_is_the_highest(model, name, top_bin):
-    calibrator = fit_calibrator(SCORED, model, method="binning", bins=2, options={})
+    calibrator = fit_calibrator(SCORED, model, method="binning", bins=2, seed=0, options={})
     table = bin_table({model: SCORED.assign(probability=calibrator.predict(SCORED["score"]))}, 2)
     assert table.to_dict("list") == {"bin": [1, 2], name: [top_bin, 0]}
 
@@ -31,6 +31,6 @@ def test_every_calibrator_can_stand_in_for_binning(method):
         {"part": "fit", "score": scores, "label": scores > random.logistic(size=400)}
     )
     rehearse(method, 10, {})
-    calibrator = fit_calibrator(scored, "all-1", method=method, bins=10, options={})
+    calibrator = fit_calibrator(scored, "all-1", method=method, bins=10, seed=0, options={})
     low, high = calibrator.predict([-1.5, 1.5])
     assert 0 <= low < high <= 1

@@ -13,17 +13,23 @@ from oddsmith.studies.drish.names import calibrated_name, protocol_of
 
 
 def fit_calibrator(
-    scored: pd.DataFrame, model: str, *, method: str, bins: int, options: Mapping[str, Any]
+    scored: pd.DataFrame,
+    model: str,
+    *,
+    method: str,
+    bins: int,
+    seed: int,
+    options: Mapping[str, Any],
 ) -> Calibrator:
     """Fit on the rows that the model's protocol sets aside for it."""
     rows = rows_to_calibrate(scored, protocol_of(model))
-    return _configured(method, bins, options).fit(rows["score"], rows["label"])
+    return _configured(method, bins, seed, options).fit(rows["score"], rows["label"])
 
 
 def rehearse(method: str, bins: int, options: Mapping[str, Any]) -> None:
     """Fit on a few made-up rows, so that a bad option is refused before hours of training."""
     scores = np.linspace(-2, 2, 60)
-    _configured(method, bins, options).fit(scores, scores + np.resize([-1, 1], 60) > 0)
+    _configured(method, bins, 0, options).fit(scores, scores + np.resize([-1, 1], 60) > 0)
 
 
 def bin_table(calibrated: Mapping[str, pd.DataFrame], bins: int) -> pd.DataFrame:
@@ -42,7 +48,7 @@ def bin_table(calibrated: Mapping[str, pd.DataFrame], bins: int) -> pd.DataFrame
     return table
 
 
-def _configured(method: str, bins: int, options: Mapping[str, Any]) -> Calibrator:
-    takes_bins = "bins" in make_calibrator(method).get_params()
-    defaults = {"input": "margin"} | ({"bins": bins} if takes_bins else {})
-    return make_calibrator(method, **{**defaults, **options})
+def _configured(method: str, bins: int, seed: int, options: Mapping[str, Any]) -> Calibrator:
+    offered = {"input": "margin", "bins": bins, "random_state": seed}
+    taken = {name: offered[name] for name in offered.keys() & make_calibrator(method).get_params()}
+    return make_calibrator(method, **{**taken, **options})
