@@ -27,7 +27,10 @@ include: "workflow/rules/preprocess.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/calibrate.smk"
 include: "workflow/rules/evaluate.smk"
+include: "workflow/rules/questions.smk"
+include: "workflow/rules/best.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/docs.smk"
 
 
 rule all:
@@ -37,7 +40,7 @@ rule all:
 
 
 onstart:
-    console.lock(plan)
+    console.begin(plan)
 
 
 onsuccess:

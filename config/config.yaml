@@ -20,6 +20,7 @@ calibrator_options: {}
 
 heckman: false
 bootstrap_rounds: 2000
+quick: false
 
 # Each data set has its own value of these. One given here wins.
 cost: null
@@ -27,6 +28,7 @@ gift_model: null
 c_pos_grid: null
 c_pos_all: null
 c_pos_split: null
+c_pos_reference: null
 grid_rows: null
 grid_sample: null
 test_share: null

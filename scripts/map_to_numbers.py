@@ -11,5 +11,6 @@ with job(snakemake.log[0]):
         snakemake.params.features,
         snakemake.params.gift_inputs,
         file_names={role: file["path"] for role, file in files.items()},
+        further_features=snakemake.params.further_features,
     )
     write_table(people, snakemake.output.people)

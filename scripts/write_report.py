@@ -10,18 +10,19 @@ from oddsmith.report.render import as_html
 from oddsmith.studies.drish.document import compose
 from oddsmith.studies.drish.results import read_results
 from oddsmith.studies.drish.verdicts import judge_claims
+from oddsmith.studies.findings import findings
 
 with job(snakemake.log[0]):
-    results = read_results(snakemake.input)
+    inputs, settings = snakemake.input, snakemake.params.settings
+    results = read_results(inputs)
     document = compose(
         results,
-        snakemake.params.settings,
-        sources=read_json(snakemake.input.sources)["files"],
-        gift_model=read_json(snakemake.input.gift_model),
+        settings,
+        sources=read_json(inputs.sources)["files"],
+        gift_model=read_json(inputs.gift_model),
         notice=snakemake.params.notice,
+        further=findings(inputs, settings),
     )
     document.sections.append(provenance(logs=Path(snakemake.log[0]).parent))
-    write_text(as_html(document, snakemake.input.figures), snakemake.output.page)
-    write_table(
-        judge_claims(results, snakemake.params.settings["currency"]), snakemake.output.verdicts
-    )
+    write_text(as_html(document, [*inputs.figures, *inputs.further_figures]), snakemake.output.page)
+    write_table(judge_claims(results, settings["currency"]), snakemake.output.verdicts)

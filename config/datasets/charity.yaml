@@ -26,3 +26,4 @@ gift_model: robust
 c_pos_grid: [0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4, 6]
 c_pos_all: [1, 1.5]
 c_pos_split: [1, 1.5, 3, 4]
+c_pos_reference: 1.5

@@ -6,7 +6,9 @@ from oddsmith.arrays import Floats
 
 AS_TYPED = "raw:"
 FEATURE = "x:"
+FURTHER = "f:"
 GIFT_INPUT = "g:"
+EXPECTED_GIFT = "gift:"
 PROBABILITY = "p:"
 MAIL = "mail:"
 

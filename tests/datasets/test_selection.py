@@ -85,13 +85,14 @@ def test_real_rows_in_the_official_format_are_read_right(shared_data, tmp_path):
         "test_labels": str(labels),
     }
     recipes = definition["features"], definition["gift_inputs"]
+    further = {name: {} for name in definition["further_features"]}
     people = select_columns(
         paths,
         Layout(id="CONTROLN", label="TARGET_B", gift="TARGET_D"),
-        source_columns(*recipes),
+        source_columns(*recipes, further),
         {"train": {"rows": 98, "columns": 481}, "test": {"columns": 479}},
     )
-    test = map_to_numbers(people, *recipes, paths).query("source == 'test'")
+    test = map_to_numbers(people, *recipes, paths, further).query("source == 'test'")
 
     assert test["label"].sum() == 148
     assert (test["gift"] - 0.68).sum() == pytest.approx(504.54)
@@ -103,6 +104,7 @@ def test_real_rows_in_the_official_format_are_read_right(shared_data, tmp_path):
         "x:PGIFT": expected["NGIFTALL"] / expected["NUMPROM"],
         "x:RFA_2A": expected["RFA_2A"].map(ord) - ord("A") + 1,
         "x:PEPSTRFL": (expected["PEPSTRFL"] == "X") + 1,
+        "f:AVGGIFT": expected["AVGGIFT"],
         "g:LASTGIFT": expected["LASTGIFT"],
     }.items():
         np.testing.assert_allclose(test[column], right, err_msg=column)

@@ -13,6 +13,17 @@ import yaml
 
 KDD98 = Path(__file__).parents[2] / "config/datasets/kdd98.yaml"
 WIDTH = 481
+HISTORY = (
+    "AVGGIFT",
+    "MINRAMNT",
+    "MAXRAMNT",
+    "RAMNTALL",
+    "CARDGIFT",
+    "CARDPROM",
+    "NUMPRM12",
+    "CARDPM12",
+    "TIMELAG",
+)
 
 
 def generate(folder, *, train_rows, test_rows, response=0.05, seed=0):
@@ -62,6 +73,7 @@ def _people(rows, response, random):
         "RFA_2A": random.choice(list("DEFG"), rows),
         "PEPSTRFL": random.choice([" ", "X"], rows),
         "LASTGIFT": last_gift,
+        **{name: random.integers(1, 50, rows) for name in HISTORY},
         **{
             f"RAMNT_{promotion}": np.where(random.random(rows) < 0.1, last_gift.astype(str), "")
             for promotion in range(3, 25)

@@ -3,6 +3,7 @@
 import json
 
 from oddsmith.pipeline.code_hash import code_hash
+from oddsmith.pipeline.studies import find_problems, study_plan
 from oddsmith.studies.drish import names
 from oddsmith.svm.solvers import SOLVERS
 
@@ -13,6 +14,7 @@ ENV = ROOT / "envs/oddsmith.yaml"
 
 # A fit is one pass from the split to the decisions: on all training rows, or without one fold.
 FOLDS = [f"fold-{number}-of-{settings.folds}" for number in range(1, settings.folds + 1)]
+SETTINGS = plan.recorded_settings
 GRID = {names.penalty_text(c_pos): c_pos for c_pos in settings.c_pos_grid}
 
 
@@ -28,6 +30,35 @@ def code(script, solver=False):
     """A param that changes with the library code behind a script."""
     modules = [SOLVERS[settings.solver]] if solver else []
     return code_hash(ROOT / "scripts" / f"{script}.py", *modules)
+
+
+def pick(values, *names):
+    """Just the values that a job uses, so that changing another reruns nothing."""
+    return {name: values[name] for name in names}
+
+
+def is_wanted(target, output):
+    """A further study joins the report when it is asked for, and stays once it has been run."""
+    return target in workflow.dag_settings.targets or Path(output).exists()
+
+
+def findings_tables(wildcards):
+    """The tables of the further studies that are wanted."""
+    questions = is_wanted("questions", QUESTION_TABLES["question_seeds"])
+    best = is_wanted("best", BEST_TABLES["best_policies"])
+    return (QUESTION_TABLES if questions else {}) | (BEST_TABLES | CUP if best else {})
+
+
+def findings_figures(suffix):
+    """An input function for the figures that go with those tables."""
+
+    def paths(wildcards):
+        tables = findings_tables(wildcards)
+        names = [name for name in QUESTION_TABLES if name in tables]
+        names += ["best"] * ("best_policies" in tables)
+        return [f"{REPORTS}/figures/{name}.{suffix}" for name in names]
+
+    return paths
 
 
 def fold_of(wildcards):

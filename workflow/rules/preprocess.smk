@@ -39,6 +39,7 @@ rule map_to_numbers:
     params:
         features=settings.features,
         gift_inputs=settings.gift_inputs,
+        further_features=settings.further_features,
         code=code("map_to_numbers"),
     script:
         "../../scripts/map_to_numbers.py"

@@ -21,6 +21,10 @@ PUBLISHED = {
 }
 
 
+wildcard_constraints:
+    figure="|".join(FIGURES),
+
+
 rule draw_figure:
     input:
         **RESULTS,
@@ -68,11 +72,13 @@ rule paste_tables:
 
 rule write_report:
     input:
+        unpack(findings_tables),
         **RESULTS,
         **PUBLISHED,
         sources=rules.select_features.output.sources,
         gift_model=f"{DATA}/full/models/gift.json",
         figures=expand(rules.draw_figure.output.svg, figure=FIGURES),
+        further_figures=findings_figures("svg"),
     output:
         page=report(f"{REPORTS}/index.html", category="Report"),
         verdicts=report(f"{REPORTS}/tables/verdicts.csv", category="Tables"),
@@ -84,36 +90,11 @@ rule write_report:
     resources:
         mem_mb=500,
     params:
-        settings=plan.recorded_settings,
+        settings=SETTINGS,
         notice=plan.notice,
         code=code("write_report"),
     script:
         "../../scripts/write_report.py"
-
-
-rule docs:
-    """Copy this run into the manual."""
-    input:
-        **RESULTS,
-        **PUBLISHED,
-        sources=rules.select_features.output.sources,
-        gift_model=f"{DATA}/full/models/gift.json",
-        figures=expand(rules.draw_figure.output.png, figure=FIGURES),
-    output:
-        page=f"docs/results/{settings.dataset}/README.md",
-        figures=expand(f"docs/results/{settings.dataset}/{{figure}}.png", figure=FIGURES),
-    log:
-        f"{LOGS}/docs.log",
-    conda:
-        ENV
-    threads: 1
-    resources:
-        mem_mb=500,
-    params:
-        settings=plan.recorded_settings,
-        code=code("write_docs"),
-    script:
-        "../../scripts/write_docs.py"
 
 
 rule figures:
@@ -121,6 +102,7 @@ rule figures:
     input:
         rules.evaluate.input,
         expand(rules.draw_figure.output, figure=FIGURES),
+        findings_figures("png"),
 
 
 rule report:
@@ -129,3 +111,17 @@ rule report:
         rules.figures.input,
         rules.paste_tables.output,
         rules.write_report.output,
+
+
+rule questions:
+    """The study, with the paper's open questions."""
+    input:
+        rules.report.input,
+        rules.draw_questions.output,
+
+
+rule best:
+    """The study, with the search for the most profitable policy."""
+    input:
+        rules.report.input,
+        rules.draw_best.output,

@@ -53,6 +53,7 @@ properties:
     description: the calibrator's arguments as name and value
     type: object
   heckman: *switch
+  quick: *switch
   bootstrap_rounds:
     description: a whole number of 100 or more
     type: integer
@@ -83,6 +84,9 @@ properties:
     <<: *penalties
     minItems: 0
     default: [1, 8, 15, 20]
+  c_pos_reference:
+    <<: *positive
+    default: 8
   grid_rows:
     <<: *several
     default: 10000

@@ -85,10 +85,11 @@ properties:
       if: {required: [missing]}
       then: {description: "missing and at most one of date, levels, ratio and mean", maxProperties: 2}
       else: {description: "at most one of date, levels, ratio and mean", maxProperties: 1}
-  gift_inputs:
+  gift_inputs: &optional_recipes
     description: a list of columns, or a recipe for each name
     type: [array, object]
     items: *text
     propertyNames: *text
     additionalProperties: *recipe
     default: []
+  further_features: *optional_recipes

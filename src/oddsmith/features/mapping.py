@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from oddsmith.arrays import Floats
-from oddsmith.columns import AS_TYPED, FEATURE, GIFT_INPUT, about_people, marked
+from oddsmith.columns import AS_TYPED, FEATURE, FURTHER, GIFT_INPUT, about_people, marked
 from oddsmith.features.recipes import Recipe
 from oddsmith.files.text_table import TextTable
 
@@ -16,14 +16,16 @@ def map_to_numbers(
     features: Mapping[str, Recipe],
     gift_inputs: Mapping[str, Recipe],
     file_names: Mapping[str, str],
+    further_features: Mapping[str, Recipe] | None = None,
 ) -> pd.DataFrame:
     """Replace the columns as typed by features and gift inputs. Missing values are NaN."""
+    groups = {FEATURE: features, GIFT_INPUT: gift_inputs, FURTHER: further_features or {}}
     mapped = []
     for source, rows in people.groupby("source", sort=False):
         table = TextTable(file_names[str(source)], marked(rows.set_index("row"), AS_TYPED))
         numbers = {
             mark + name: _follow(recipe, name, table)
-            for mark, recipes in ((FEATURE, features), (GIFT_INPUT, gift_inputs))
+            for mark, recipes in groups.items()
             for name, recipe in recipes.items()
         }
         mapped.append(about_people(rows, **numbers))

@@ -43,6 +43,20 @@ def assign_parts(
     return people
 
 
+def resplit(
+    people: pd.DataFrame,
+    *,
+    calibration_share: float,
+    seed: int,
+    fold: tuple[int, int] | None = None,
+) -> pd.DataFrame:
+    """Deal the training rows afresh. Whatever the seed, no test row becomes one of them."""
+    fixed = people.assign(source=np.where(is_training(people), "train", "test"))
+    return assign_parts(
+        fixed, test_share=0, calibration_share=calibration_share, seed=seed, fold=fold
+    )
+
+
 def is_training(people: pd.DataFrame) -> Bools:
     """Which rows a choice may rest on."""
     return (people["part"] != "test").to_numpy()

@@ -1,6 +1,7 @@
 """Write a file whole or not at all."""
 
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -23,6 +24,12 @@ def atomic_path(path: StrPath) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def copy_file(source: StrPath, target: StrPath) -> None:
+    """Copy a file's content."""
+    with atomic_path(target) as draft:
+        shutil.copyfile(source, draft)
 
 
 def write_text(text: str, path: StrPath) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from oddsmith.errors import InputError
-from oddsmith.pipeline.plan import Plan, make_plan
+from oddsmith.pipeline.plan import Plan, make_plan, remember_data_dir
 
 _held_locks: list[IO[str]] = []
 
@@ -26,7 +26,13 @@ def plan_or_exit(config: Mapping[str, Any], *, root: Path) -> Plan:
     return plan
 
 
-def lock(plan: Plan) -> None:
+def begin(plan: Plan) -> None:
+    """Claim the data set's folder for this run."""
+    _lock(plan)
+    remember_data_dir(plan.settings)
+
+
+def _lock(plan: Plan) -> None:
     """Keep other runs off this data set. The system frees the lock however this process ends."""
     path = Path("data", plan.settings.dataset, ".lock")
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,5 @@
 """Decide, before any work, which data set runs and where its files come from."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 from oddsmith.datasets.download import any_reachable
 from oddsmith.datasets.search import find_file, package_folders
 from oddsmith.errors import InputError
+from oddsmith.files.atomic import write_text
 from oddsmith.pipeline.settings import Settings, check_config, load_settings, shipped_definition
 
 _PREFERRED, _FALLBACK = "kdd98", "charity"
@@ -20,6 +20,7 @@ class Plan:
     """`paths` has each file by role. Those that are still to be fetched are in `downloads` too."""
 
     settings: Settings
+    folders: list[Path]
     paths: dict[str, str]
     downloads: dict[str, list[str]]
     notice: str = ""
@@ -72,27 +73,33 @@ def _existing(setting: str, path: str, launch_dir: Path) -> Path:
 
 
 def _locate(settings: Settings, beside: Path | None = None) -> Plan:
-    folders = [Path(settings.data_dir)] if settings.data_dir else []
+    data_dir = settings.data_dir or _earlier_data_dir(settings.dataset)
+    folders = [Path(data_dir)] if data_dir else []
     folders += [_DOWNLOADS / settings.dataset, _DOWNLOADS, *package_folders(settings.package)]
     folders += [beside] if beside else []
-    # Without data_dir, files are where the last run found them, so redrawing needs no options.
-    earlier = {} if settings.data_dir else _earlier_paths(settings.dataset)
     paths, downloads = {}, {}
     for role, file in settings.files.items():
         names = file["names"]
-        found = find_file(names, [*folders, *([earlier[role].parent] if role in earlier else [])])
+        found = find_file(names, folders)
         paths[role] = str(found or _DOWNLOADS / settings.dataset / names[0])
         if not found:
             downloads[role] = [f"{mirror.rstrip('/')}/{names[0]}" for mirror in settings.mirrors]
-    return Plan(settings, paths, downloads)
+    return Plan(settings, folders, paths, downloads)
 
 
-def _earlier_paths(dataset: str) -> dict[str, Path]:
-    try:
-        sources = json.loads(Path("data", dataset, "sources.json").read_bytes())["files"]
-        return {role: Path(source["path"]) for role, source in sources.items()}
-    except (OSError, KeyError, ValueError):
-        return {}
+def remember_data_dir(settings: Settings) -> None:
+    """Let later runs, such as one that only redraws, leave data_dir out."""
+    if settings.data_dir:
+        write_text(settings.data_dir, _data_dir_note(settings.dataset))
+
+
+def _earlier_data_dir(dataset: str) -> str | None:
+    note = _data_dir_note(dataset)
+    return note.read_text(encoding="utf-8") if note.exists() else None
+
+
+def _data_dir_note(dataset: str) -> Path:
+    return Path("data", dataset, ".data_dir")
 
 
 def _obstacle(plan: Plan, *, probe: bool) -> str:

@@ -41,6 +41,7 @@ class Settings:
     gift: str
     features: dict[str, Recipe]
     gift_inputs: dict[str, Recipe]
+    further_features: dict[str, Recipe]
 
     seed: int
     folds: int
@@ -53,6 +54,7 @@ class Settings:
     c_pos_grid: list[float]
     c_pos_all: list[float]
     c_pos_split: list[float]
+    c_pos_reference: float
     grid_rows: int
     grid_sample: str
     naive_bayes_intervals: int
@@ -65,6 +67,7 @@ class Settings:
     heckman: bool
     cost: float
     bootstrap_rounds: int
+    quick: bool
 
     @property
     def layout(self) -> dict[str, str | None]:
@@ -74,7 +77,7 @@ class Settings:
     @property
     def columns(self) -> list[str]:
         """The columns that the features and gift inputs are made from."""
-        return source_columns(self.features, self.gift_inputs)
+        return source_columns(self.features, self.gift_inputs, self.further_features)
 
 
 def check_config(config: Mapping[str, Any], root: Path) -> dict[str, Any]:
@@ -112,7 +115,7 @@ def load_settings(config: Mapping[str, Any], definition: Path, root: Path) -> Se
     merged = {"title": definition.stem} | schemas.defaults(schema) | described | dict(config)
     merged["dataset"] = definition.stem
     merged.pop("format_version", None)
-    for group in ("features", "gift_inputs"):
+    for group in ("features", "gift_inputs", "further_features"):
         if isinstance(merged[group], list):
             merged[group] = {column: {} for column in merged[group]}
     settings = Settings(**merged)
@@ -154,7 +157,7 @@ def _check_columns(settings: Settings, definition: Path) -> None:
         if outcome in settings.columns:
             raise InputError(
                 f'{definition}: "{outcome}" is the outcome, which is unknown before mailing. '
-                "Take it out of features and gift_inputs."
+                "Take it out of the features and gift inputs."
             )
     if "test_labels" in settings.files and not settings.id:
         raise InputError(f'{definition}: test_labels is joined to test by "id". Name that column.')

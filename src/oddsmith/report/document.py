@@ -15,12 +15,17 @@ class Picture:
 
 
 @dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
 class Bullets:
     items: Sequence[str]
 
 
 # A string is a paragraph.
-Block = str | Bullets | Table | Picture
+Block = str | Heading | Bullets | Table | Picture
 
 
 @dataclass(frozen=True)

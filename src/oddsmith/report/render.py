@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from oddsmith.report.document import Block, Bullets, Document, Picture
+from oddsmith.report.document import Block, Bullets, Document, Heading, Picture
 from oddsmith.report.table import Table, escape_markdown
 
 
@@ -42,6 +42,8 @@ def _markdown(block: Block) -> str:
             return block.markdown().rstrip()
         case Picture(name, caption):
             return f"![{name.replace('_', ' ')}]({name}.png)\n\n{escape_markdown(caption)}"
+        case Heading(text):
+            return f"### {escape_markdown(text)}"
         case Bullets(items):
             return "\n".join(f"- {escape_markdown(item)}" for item in items)
     return escape_markdown(block)

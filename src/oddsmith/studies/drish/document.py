@@ -1,9 +1,12 @@
 """The study's report: the answer first, then the evidence, then how it was made."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from oddsmith.report.document import Block, Bullets, Document, Picture, Section
 from oddsmith.report.table import Table
@@ -22,6 +25,7 @@ def compose(
     sources: Mapping[str, Mapping[str, Any]],
     gift_model: Mapping[str, Any],
     notice: str = "",
+    further: Sequence[Section] = (),
 ) -> Document:
     """The report. `sources` holds each raw file's path, size and hash."""
     verdicts = judge_claims(results, settings["currency"])
@@ -61,6 +65,7 @@ def compose(
             _calibration(results),
             _quality(results),
             _profit(results, settings, gift_model),
+            *further,
             _inputs(settings, sources),
         ],
     )
@@ -141,6 +146,20 @@ def _profit(results: Results, settings: Mapping[str, Any], gift: Mapping[str, An
             "were fitted on them, so profit there is somewhat optimistic.",
             tables.profit_table(results, CALIBRATION, currency),
             tables.profit_table(results, "train", currency),
+        ],
+    )
+
+
+def out_of_fold(results: Results, evaluation: pd.DataFrame, currency: str) -> Section:
+    """Held-out profit from another run's `evaluation`, which also names its solver and folds."""
+    run, other = evaluation.iloc[0], replace(results, evaluation=evaluation)
+    return Section(
+        "Profit out of fold",
+        [
+            f"These figures come from a separate run, with solver={run['solver']} and "
+            f"folds={run['folds']}. Each training row is judged by an SVM, bins and gift model "
+            "that never saw it.",
+            tables.profit_table(other, "cv", currency),
         ],
     )
 

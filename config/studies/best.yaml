@@ -1,0 +1,33 @@
+# The search of `snakemake best`. `columns: features` keeps a model to the study's own features.
+models:
+  naive Bayes: {learner: naive_bayes, columns: features}
+  spline logistic, strong penalty: {learner: spline_logistic, options: {c: 0.03}}
+  spline logistic, weak penalty: {learner: spline_logistic, options: {c: 1}}
+  boosted stumps: {learner: boosted_trees, options: {depth: 1, rounds: 200}}
+  boosted trees, depth 2: {learner: boosted_trees, options: {depth: 2, rounds: 100}}
+  boosted trees, depth 4: {learner: boosted_trees, options: {depth: 4, rounds: 50}}
+  "SVM, gamma 0.25, C- 0.01": &svm
+    {learner: svm, columns: features, options: {gamma: 0.25, c_neg: 0.01, landmarks: 100}}
+  "SVM, gamma 0.06, C- 0.01": {<<: *svm, options: {gamma: 0.06, c_neg: 0.01, landmarks: 100}}
+  "SVM, gamma 0.06, C- 0.1": {<<: *svm, options: {gamma: 0.06, c_neg: 0.1, landmarks: 100}}
+  "SVM, gamma 0.015, C- 0.01": {<<: *svm, options: {gamma: 0.015, c_neg: 0.01, landmarks: 100}}
+  "SVM, gamma 0.015, C- 0.1": {<<: *svm, options: {gamma: 0.015, c_neg: 0.1, landmarks: 100}}
+calibrators:
+  as_is: {}
+  platt: {}
+  beta: {}
+  isotonic: {smoothing: 2}
+  binning: {smoothing: 2}
+gift_models: [least squares, Heckman, robust, gamma, gamma on all columns]
+inner_folds: 3
+outer_folds: 5
+repeats: 5
+
+quick:
+  models:
+    naive Bayes: {learner: naive_bayes, columns: features}
+    spline logistic, weak penalty: {learner: spline_logistic, options: {c: 1}}
+    boosted trees, depth 2: {learner: boosted_trees, options: {depth: 2, rounds: 30}}
+    "SVM, gamma 0.25, C- 0.01": *svm
+  outer_folds: 2
+  repeats: 1

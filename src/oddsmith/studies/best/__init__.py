@@ -1,0 +1,1 @@
+"""The search for the most profitable mailing policy, on training rows alone."""

@@ -1,0 +1,75 @@
+"""A figure for each question."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from oddsmith import plots
+
+_INCHES_A_ROW = 0.2
+# A gap this many times the typical one is written out, since drawing it would flatten the rest.
+_OFF_SCALE = 8
+
+
+def draw(question: str, table: pd.DataFrame, title: str) -> Figure:
+    """Times on log scales for the question of timing, and paired gaps for every other."""
+    with plots.style():
+        figure = _times(table) if question == "timing" else _gaps(table)
+        figure.suptitle(f"{title}: {question.replace('_', ' ')}", x=0.01, ha="left", wrap=True)
+    return figure
+
+
+def _gaps(table: pd.DataFrame) -> Figure:
+    groups = dict(list(table.dropna(subset="gap").groupby("group", sort=False)))
+    heights = [len(rows) + 1 for rows in groups.values()]
+    figure = Figure(figsize=(8, 0.7 + 0.6 * len(groups) + _INCHES_A_ROW * sum(heights)))
+    panels = figure.subplots(len(groups), squeeze=False, height_ratios=heights)[:, 0]
+    for ax, (group, rows) in zip(panels, groups.items(), strict=True):
+        _forest(ax, rows)
+        ax.set_title(f"{group!s} (reference: {rows['reference'].iloc[0]})", fontsize=9)
+    panels[-1].set_xlabel("Test MSE less the reference's, with 95% interval (lower is better)")
+    return figure
+
+
+def _forest(ax: Axes, rows: pd.DataFrame) -> None:
+    reach = rows[["gap_low", "gap_high"]].abs().max(axis="columns")
+    near = reach <= _OFF_SCALE * reach[reach > 0].quantile(0.4) if reach.any() else reach == 0
+    near |= rows["gap"] < 0
+    places, drawn = np.arange(len(rows)), rows[near]
+    ax.axvline(0, color="0.45", linewidth=0.8, linestyle="-")
+    ax.hlines(places[near], drawn["gap_low"], drawn["gap_high"], color=plots.COLOURS[0])
+    ax.plot(drawn["gap"], places[near], "o", color=plots.COLOURS[0])
+    for place, gap in zip(places[~near], rows["gap"][~near], strict=True):
+        ax.text(
+            1,
+            place,
+            f"{gap:+.4f} →",
+            transform=ax.get_yaxis_transform(),
+            ha="right",
+            va="center",
+            fontsize=7,
+        )
+    ax.set_yticks(places, rows["variant"])
+    ax.set_ylim(len(rows) - 0.4, -0.6)
+    ax.ticklabel_format(axis="x", style="plain")
+    ax.locator_params(axis="x", nbins=6)
+
+
+def _times(table: pd.DataFrame) -> Figure:
+    figure = Figure(figsize=(8, 3.6))
+    for ax, varies in zip(figure.subplots(1, 2), ("rows", "features"), strict=True):
+        measured = table[table["varies"] == varies]
+        for (solver, runs), marker in zip(
+            measured.groupby("solver", sort=False), "os", strict=True
+        ):
+            typical = runs.groupby(varies)["seconds"].median()
+            (line,) = ax.loglog(typical, label=f"{solver}, power {runs['exponent'].iloc[0]:.2f}")
+            ax.plot(runs[varies], runs["seconds"], marker, color=line.get_color(), fillstyle="none")
+        sizes = measured[varies].unique()
+        ax.set_xticks(sizes, [f"{size:,}" for size in sizes])
+        ax.minorticks_off()
+        ax.yaxis.set_major_formatter("{x:g}")
+        ax.set(xlabel=varies.capitalize(), ylabel="Processor seconds to fit")
+        ax.legend()
+    return figure
