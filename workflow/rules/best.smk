@@ -2,7 +2,9 @@
 
 BEST = study_plan(ROOT, "best", quick=settings.quick)
 SEARCH = pick(BEST, "models", "calibrators", "gift_models", "inner_folds", "outer_folds")
-PAPER = REFERENCE | pick(SETTINGS, "calibration_share", "bins", "naive_bayes_intervals", "gift_model")
+PAPER = REFERENCE | pick(
+    SETTINGS, "calibration_share", "bins", "naive_bayes_intervals", "gift_model"
+)
 BEST_TABLES = {name: f"{REPORTS}/tables/{name}.csv" for name in ["best_policies", "best_search"]}
 CUP = {"published_cup": ROOT / "config/published/kdd-cup-1998.csv"} if settings.published else {}
 
@@ -73,7 +75,9 @@ rule best_repeat:
 rule best_judge:
     input:
         **CUP,
-        repeats=expand(rules.best_repeat.output, seed=range(settings.seed, settings.seed + BEST["repeats"])),
+        repeats=expand(
+            rules.best_repeat.output, seed=range(settings.seed, settings.seed + BEST["repeats"])
+        ),
         test=rules.best_test.output.predicted,
         tried=rules.best_choose.output.tried,
     output:

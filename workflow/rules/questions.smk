@@ -3,11 +3,23 @@
 QUESTIONS = study_plan(ROOT, "questions", quick=settings.quick)
 QUESTION_TABLES = {
     f"question_{name}": f"{REPORTS}/tables/question_{name}.csv"
-    for name in ["penalties", "kernels", "selection", "calibrators", "timing", "other_data", "seeds", "trees"]
+    for name in [
+        "penalties",
+        "kernels",
+        "selection",
+        "calibrators",
+        "timing",
+        "other_data",
+        "seeds",
+        "trees",
+    ]
 }
 SCALED = f"{DATA}/full/scaled.parquet"
 GRID_SCORES = f"{DATA}/questions/grids/{{grid}}.parquet"
-BROAD_GRID = expand(GRID_SCORES, grid=["ratios", "sizes", *(f"width-{number}" for number in range(len(QUESTIONS["widths"])))])
+BROAD_GRID = expand(
+    GRID_SCORES,
+    grid=["ratios", "sizes", *(f"width-{number}" for number in range(len(QUESTIONS["widths"])))],
+)
 REFERENCE = pick(SETTINGS, "c_pos_reference", "c_neg", "gamma")
 CAMPAIGN = {
     "seed": settings.seed,
@@ -145,7 +157,8 @@ rule question_seed:
         mem_mb=800,
     params:
         campaign=CAMPAIGN,
-        paper=REFERENCE | pick(SETTINGS, "c_pos_grid", "c_pos_split", "grid_rows", "calibration_share"),
+        paper=REFERENCE
+        | pick(SETTINGS, "c_pos_grid", "c_pos_split", "grid_rows", "calibration_share"),
         code=code("question_seed"),
     script:
         "../../scripts/question_seed.py"
@@ -176,7 +189,10 @@ rule question_trees:
 rule gather_questions:
     input:
         calibrators=expand(rules.question_calibrators.output, which=["paper", "tuned"]),
-        seeds=expand(rules.question_seed.output, seed=range(settings.seed, settings.seed + QUESTIONS["seeds"])),
+        seeds=expand(
+            rules.question_seed.output,
+            seed=range(settings.seed, settings.seed + QUESTIONS["seeds"]),
+        ),
     output:
         calibrators=QUESTION_TABLES["question_calibrators"],
         seeds=QUESTION_TABLES["question_seeds"],
@@ -198,7 +214,11 @@ rule draw_questions:
     input:
         **QUESTION_TABLES,
     output:
-        expand(f"{REPORTS}/figures/{{name}}.{{format}}", name=QUESTION_TABLES, format=["png", "svg", "pdf"]),
+        expand(
+            f"{REPORTS}/figures/{{name}}.{{format}}",
+            name=QUESTION_TABLES,
+            format=["png", "svg", "pdf"],
+        ),
     log:
         f"{LOGS}/draw_questions.log",
     conda:
