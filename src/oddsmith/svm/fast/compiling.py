@@ -17,6 +17,8 @@ from llvmlite import binding
 
 Function = Callable[..., Any]
 
+CPU_FEATURES: str = numba.config.CPU_FEATURES or binding.get_host_cpu_features().flatten()
+
 # For helpers of compiled functions. LLVM inlines them, which keeps their vectors in registers.
 inlined = numba.njit(forceinline=True, error_model="numpy", no_cpython_wrapper=True)
 
@@ -55,7 +57,7 @@ def _describe_environment() -> bytes:
     toolchain = [
         numba.__version__,
         numba.config.CPU_NAME or binding.get_host_cpu_name(),
-        numba.config.CPU_FEATURES or binding.get_host_cpu_features().flatten(),
+        CPU_FEATURES,
     ]
     return b"".join(sources) + repr(toolchain).encode()
 

@@ -16,8 +16,10 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 from numpy.polynomial import Chebyshev, Polynomial
 
-# Four AVX-512 registers, or eight of AVX2: enough independent work to hide each latency.
-VECTOR_BYTES = 256
+from oddsmith.svm.fast.compiling import CPU_FEATURES
+
+# Four registers of AVX-512 or AVX2: enough work to hide each latency, and few enough not to spill.
+VECTOR_BYTES = 256 if "+avx512f" in CPU_FEATURES else 128
 
 # By bits in a float. The degree leaves an error about the size of rounding. The floor is far
 # below anything that counts, yet keeps products clear of the slow subnormal numbers.
