@@ -27,10 +27,12 @@ include: "workflow/rules/preprocess.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/calibrate.smk"
 include: "workflow/rules/evaluate.smk"
+include: "workflow/rules/problems.smk"
 include: "workflow/rules/questions.smk"
 include: "workflow/rules/best.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/docs.smk"
+include: "workflow/rules/related.smk"
 
 
 rule all:
@@ -40,8 +42,8 @@ rule all:
 
 
 onstart:
-    console.begin(plan)
+    console.begin(plan, workflow.dag_settings.targets)
 
 
 onsuccess:
-    console.conclude(plan)
+    console.conclude(plan, workflow.dag_settings.targets)

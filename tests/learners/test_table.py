@@ -16,7 +16,7 @@ def test_each_model_of_the_search_ranks_nearly_as_well_as_the_truth(model):
     features = random.normal(size=(4000, 3))
     log_odds = 1.5 * features[:, 0] - 2
     positive = random.logistic(size=4000) < log_odds
-    score = LEARNERS[model["learner"]](
+    score = LEARNERS[model["learner"]].fit(
         features[:3000], positive[:3000], seed=0, **model.get("options", {})
     )
     ours, truth = (

@@ -1,9 +1,11 @@
 # Paths and helpers that the rules share.
 
 import json
+from dataclasses import asdict
 
 from oddsmith.pipeline.code_hash import code_hash
-from oddsmith.pipeline.studies import find_problems, study_plan
+from oddsmith.pipeline.studies import RELATED, study_plan
+from oddsmith.pipeline.supply import DOWNLOADS, Supply
 from oddsmith.studies.drish import names
 from oddsmith.svm.solvers import SOLVERS
 
@@ -59,6 +61,12 @@ def findings_figures(suffix):
         return [f"{REPORTS}/figures/{name}.{suffix}" for name in names]
 
     return paths
+
+
+def raw_files(wildcards):
+    """The campaign's files. Only a run that needs them hears of a fallback."""
+    console.announce_once(plan.notice)
+    return plan.paths
 
 
 def fold_of(wildcards):

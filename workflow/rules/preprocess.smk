@@ -3,7 +3,7 @@
 
 rule select_features:
     input:
-        **plan.paths,
+        unpack(raw_files),
     output:
         people=f"{DATA}/selected.parquet",
         sources=f"{DATA}/sources.json",

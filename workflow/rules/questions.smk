@@ -123,7 +123,9 @@ rule question_timing:
 
 rule question_other_data:
     input:
-        files=lambda wildcards: [*find_problems(QUESTIONS["other_data"], plan).values()],
+        problems=lambda wildcards: expand(
+            PROBLEM, problem=supply.available(QUESTIONS["other_data"])
+        ),
     output:
         other_data=QUESTION_TABLES["question_other_data"],
     log:
@@ -134,7 +136,7 @@ rule question_other_data:
     resources:
         mem_mb=800,
     params:
-        found=lambda wildcards: [*find_problems(QUESTIONS["other_data"], plan)],
+        absent=lambda wildcards: supply.absent(QUESTIONS["other_data"]),
         plan=pick(QUESTIONS, "other_data", "other_rows", "sizes", "widths"),
         seed=settings.seed,
         bootstrap_rounds=settings.bootstrap_rounds,

@@ -25,7 +25,7 @@ def read_delimited(path: Path, columns: Sequence[str], *, name: str | None = Non
     """Read `columns`, in memory proportional to them alone. Errors call the file `name`."""
     name = name or str(path)
     try:
-        with _open(path, name) as stream:
+        with open_bytes(path, name) as stream:
             header = _read_header(stream, name)
             _require_columns(columns, header, name)
             cells = _read_rows(stream, header, columns, name)
@@ -35,7 +35,8 @@ def read_delimited(path: Path, columns: Sequence[str], *, name: str | None = Non
 
 
 @contextmanager
-def _open(path: Path, name: str) -> Iterator[IO[bytes]]:
+def open_bytes(path: Path, name: str) -> Iterator[IO[bytes]]:
+    """The content of a file, unpacked if its suffix says so."""
     suffix = path.suffix.lower()
     if suffix != ".zip":
         with _OPENERS.get(suffix, open)(path, "rb") as stream:

@@ -1,6 +1,7 @@
 """The files that stages hand on: Parquet for rows, CSV for results, JSON for parameters."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,11 @@ def read_table(path: StrPath) -> pd.DataFrame:
         return pd.read_parquet(path) if Path(path).suffix == ".parquet" else pd.read_csv(path)
     except ValueError as error:
         raise _damaged(path, error) from None
+
+
+def read_tables(paths: Iterable[StrPath]) -> dict[str, pd.DataFrame]:
+    """Each table, by the stem of its file's name."""
+    return {Path(path).stem: read_table(path) for path in paths}
 
 
 def write_json(content: dict[str, Any], path: StrPath) -> None:

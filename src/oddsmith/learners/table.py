@@ -1,70 +1,34 @@
-"""Every learner by name. Each takes scaled rows and labels, and returns a function that scores."""
+"""Every learner by name."""
 
 from collections.abc import Callable
-from functools import partial
+from typing import Literal, NamedTuple
 
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import QuantileTransformer, SplineTransformer
-
-from oddsmith.arrays import Bools, Floats
-from oddsmith.learners.naive_bayes import NaiveBayes
-from oddsmith.svm import approximate, fast
-from oddsmith.svm.problem import Kernel, Problem
-
-# From rows to margins or log-odds.
-Scorer = Callable[[Floats], Floats]
+from oddsmith.arrays import Scorer
+from oddsmith.learners import margins, probabilities, trees
 
 
-def naive_bayes(features: Floats, positive: Bools, *, seed: int, intervals: int = 10) -> Scorer:
-    """The study's baseline, which draws nothing at random."""
-    return NaiveBayes.fit(features, positive, intervals=intervals).log_odds
+class Learner(NamedTuple):
+    """`fit(features, labels, seed=, **options)` returns a function from new rows to scores."""
+
+    fit: Callable[..., Scorer]
+    gives: Literal["margin", "probability"]
 
 
-def spline_logistic(features: Floats, positive: Bools, *, seed: int, c: float) -> Scorer:
-    """Log-odds that add a smooth curve of each column's rank, so outliers have no leverage."""
-    model = make_pipeline(
-        QuantileTransformer(n_quantiles=min(100, len(features)), random_state=seed),
-        SplineTransformer(n_knots=4, degree=2),
-        LogisticRegression(C=c, solver="newton-cholesky"),
-    )
-    return model.fit(features, positive).decision_function
-
-
-def boosted_trees(
-    features: Floats, positive: Bools, *, seed: int, depth: int, rounds: int
-) -> Scorer:
-    """Gradient boosting on log-loss, with leaves of at least half a percent of the rows."""
-    model = HistGradientBoostingClassifier(
-        learning_rate=0.08,
-        max_iter=rounds,
-        max_depth=depth,
-        min_samples_leaf=max(20, len(features) // 200),
-        max_bins=63,
-        early_stopping=False,
-        random_state=seed,
-    )
-    return model.fit(features, positive).decision_function
-
-
-def svm(
-    features: Floats, positive: Bools, *, seed: int, gamma: float, c_neg: float, landmarks: int
-) -> Scorer:
-    """An approximate RBF SVM whose penalties give the two classes equal weight."""
-    problem = Problem(c_neg * balancing_ratio(positive), c_neg, Kernel("rbf", gamma))
-    model = approximate.solve(features, positive, problem, landmarks=landmarks, seed=seed)
-    return partial(fast.decision_values, model)
-
-
-def balancing_ratio(positive: Bools) -> float:
-    """The C+ / C- at which the two classes weigh the same."""
-    return float((~positive).sum() / positive.sum())
-
-
-LEARNERS: dict[str, Callable[..., Scorer]] = {
-    "naive_bayes": naive_bayes,
-    "spline_logistic": spline_logistic,
-    "boosted_trees": boosted_trees,
-    "svm": svm,
+LEARNERS = {
+    "naive_bayes": Learner(margins.naive_bayes, "margin"),
+    "spline_logistic": Learner(margins.spline_logistic, "margin"),
+    "boosted_trees": Learner(margins.boosted_trees, "margin"),
+    "svm": Learner(margins.svm, "margin"),
+    "exact_svm": Learner(margins.exact_svm, "margin"),
+    "svc": Learner(margins.svc, "margin"),
+    "adaboost": Learner(probabilities.adaboost, "probability"),
+    "forest": Learner(probabilities.forest, "probability"),
+    "bagged_trees": Learner(probabilities.bagged_trees, "probability"),
+    "neural_net": Learner(probabilities.neural_net, "probability"),
+    "logistic": Learner(probabilities.logistic, "probability"),
+    "neighbours": Learner(probabilities.neighbours, "probability"),
+    "bernoulli_naive_bayes": Learner(probabilities.bernoulli_naive_bayes, "probability"),
+    "mixed_naive_bayes": Learner(probabilities.mixed_naive_bayes, "probability"),
+    "pruned_tree": Learner(trees.pruned_tree, "probability"),
+    "smoothed_tree": Learner(trees.fit_tree, "probability"),
 }

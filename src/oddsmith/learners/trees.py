@@ -1,19 +1,24 @@
-"""Zadrozny and Elkan's trees for probabilities, rebuilt from second-hand descriptions.
+"""Trees after C4.5: pruned as Quinlan's, or smoothed and curtailed as Zadrozny and Elkan's.
 
-They grew C4.5 trees without pruning. These are scikit-learn's binary trees, split by entropy.
+They are rebuilt from second-hand descriptions, on scikit-learn's binary trees split by entropy.
 """
 
-from collections.abc import Callable
-
 import numpy as np
+from scipy.special import betaincinv
 from sklearn.tree import DecisionTreeClassifier
 
-from oddsmith.arrays import Bools, Floats
+from oddsmith.arrays import Bools, Floats, Ints, Scorer
 
 
 def fit_tree(
-    features: Floats, positive: Bools, *, smoothing: float = 0, curtail: int = 0, seed: int = 0
-) -> Callable[[Floats], Floats]:
+    features: Floats,
+    positive: Bools,
+    *,
+    smoothing: float = 0,
+    curtail: int = 0,
+    leaf: int = 1,
+    seed: int = 0,
+) -> Scorer:
     """A function from rows to probabilities.
 
     A row's walk stops before any node with fewer than `curtail` training rows. Its answer is that
@@ -21,7 +26,10 @@ def fit_tree(
     """
     # Nodes too small to be entered need no children.
     grown = DecisionTreeClassifier(
-        criterion="entropy", min_samples_split=max(curtail, 2), random_state=seed
+        criterion="entropy",
+        min_samples_split=max(curtail, 2),
+        min_samples_leaf=leaf,
+        random_state=seed,
     ).fit(features, positive)
     nodes = grown.tree_
     rows = nodes.n_node_samples
@@ -36,10 +44,30 @@ def fit_tree(
 
 def fit_bagged_trees(
     features: Floats, positive: Bools, *, curtail: int, bags: int, seed: int = 0
-) -> Callable[[Floats], Floats]:
+) -> Scorer:
     """The mean of curtailed trees, each grown on a bootstrap sample."""
     samples = np.random.default_rng(seed).integers(len(features), size=(bags, len(features)))
     trees = [
         fit_tree(features[rows], positive[rows], curtail=curtail, seed=seed) for rows in samples
     ]
     return lambda new: np.mean([tree(new) for tree in trees], axis=0)
+
+
+def pruned_tree(features: Floats, labels: Ints, *, seed: int, confidence: float = 0.25) -> Scorer:
+    """A subtree becomes a leaf unless it lowers an upper confidence limit on the errors."""
+    grown = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=seed)
+    nodes = grown.fit(features, labels).tree_
+    rows, shares = nodes.n_node_samples, nodes.value[:, 0].copy()
+    wrong = np.round(rows * (1 - shares.max(axis=1)))
+    feared = rows * betaincinv(wrong + 1, rows - wrong, 1 - confidence)
+    parents = np.flatnonzero(nodes.children_left >= 0)
+    children = np.column_stack([nodes.children_left, nodes.children_right])
+    is_cut = np.zeros(len(rows), dtype=bool)
+    for parent in parents[::-1]:
+        below = feared[children[parent]].sum()
+        is_cut[parent], feared[parent] = feared[parent] <= below, min(feared[parent], below)
+    for parent in parents:
+        if is_cut[parent]:
+            is_cut[children[parent]], shares[children[parent]] = True, shares[parent]
+    answers = shares[:, 1] if shares.shape[1] == 2 else shares
+    return lambda new: answers[grown.apply(new)]

@@ -4,37 +4,57 @@ import fcntl
 import os
 import sys
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
 from oddsmith.errors import InputError
 from oddsmith.pipeline.plan import Plan, make_plan, remember_data_dir
+from oddsmith.pipeline.studies import PROBLEMS
+from oddsmith.pipeline.supply import Supply
+from oddsmith.report.index import write_index
 
 _held_locks: list[IO[str]] = []
 
 
 def plan_or_exit(config: Mapping[str, Any], *, root: Path) -> Plan:
-    """Plan the run and announce a fallback. Bad settings end the program with their message."""
+    """Plan the run. Bad settings end the program with their message."""
     # With --directory, Snakemake has already moved. The shell still knows where it started.
     launch_dir = Path(os.environ.get("PWD", root))
     try:
-        plan = make_plan(config, root=root, launch_dir=launch_dir)
+        return make_plan(config, root=root, launch_dir=launch_dir)
     except InputError as error:
         sys.exit(f"Error: {error}")
-    _announce(plan.notice)
-    return plan
 
 
-def begin(plan: Plan) -> None:
-    """Claim the data set's folder for this run."""
-    _lock(plan)
-    remember_data_dir(plan.settings)
+@cache
+def announce_once(notice: str) -> None:
+    """For an input function, which Snakemake may call many times."""
+    _announce(notice)
 
 
-def _lock(plan: Plan) -> None:
+def available_or_exit(supply: Supply, problems: Sequence[str]) -> list[str]:
+    """The problems that can be had. A study with none ends the program."""
+    absent = supply.absent(problems)
+    if len(absent) == len(problems):
+        sys.exit(
+            f"Error: none of this study's data sets can be had. For {problems[0]}, "
+            f"{absent[problems[0]]}. Run it online, or add: --config data_dir=FOLDER"
+        )
+    return supply.available(problems)
+
+
+def begin(plan: Plan, targets: Collection[str]) -> None:
+    """Claim the folders that this run writes to."""
+    for name in plan.claims(targets):
+        _lock(name)
+        remember_data_dir(plan.settings, name)
+
+
+def _lock(name: str) -> None:
     """Keep other runs off this data set. The system frees the lock however this process ends."""
-    path = Path("data", plan.settings.dataset, ".lock")
+    path = Path("data", name, ".lock")
     path.parent.mkdir(parents=True, exist_ok=True)
     _held_locks.append(path.open("w"))
     try:
@@ -48,12 +68,16 @@ def _lock(plan: Plan) -> None:
         _announce("This file system has no locks. Start no second run in this folder.")
 
 
-def conclude(plan: Plan) -> None:
-    """Say where the report is, and repeat a fallback."""
-    report = Path("reports", plan.settings.dataset, "index.html")
-    if report.exists():
-        print(f"\nThe report is {report.resolve()}", file=sys.stderr)
-    _announce(plan.notice)
+def conclude(plan: Plan, targets: Collection[str]) -> None:
+    """Say where the reports are, and repeat a fallback."""
+    index, claims = write_index(Path("reports")), plan.claims(targets)
+    if index and PROBLEMS in claims:
+        print(f"\nThe reports are listed in {index.resolve()}", file=sys.stderr)
+    if plan.settings.dataset in claims:
+        report = Path("reports", plan.settings.dataset, "index.html")
+        if report.exists():
+            print(f"\nThe report is {report.resolve()}", file=sys.stderr)
+        _announce(plan.notice)
 
 
 def _announce(notice: str) -> None:

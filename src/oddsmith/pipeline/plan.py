@@ -1,6 +1,6 @@
 """Decide, before any work, which data set runs and where its files come from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from oddsmith.datasets.search import find_file, package_folders
 from oddsmith.errors import InputError
 from oddsmith.files.atomic import write_text
 from oddsmith.pipeline.settings import Settings, check_config, load_settings, shipped_definition
+from oddsmith.pipeline.studies import PROBLEMS, is_related
 
 _PREFERRED, _FALLBACK = "kdd98", "charity"
 _DOWNLOADS = Path("data/raw")
@@ -24,6 +25,16 @@ class Plan:
     paths: dict[str, str]
     downloads: dict[str, list[str]]
     notice: str = ""
+
+    def claims(self, targets: Collection[str]) -> list[str]:
+        """The folders of data/ that stand for what a run of `targets` writes."""
+        wanted = {PROBLEMS if is_related(name) else self.settings.dataset for name in targets}
+        return sorted(wanted or [self.settings.dataset])
+
+    @property
+    def problem_folders(self) -> list[Path]:
+        """Where to look for public problems."""
+        return [*self.folders, *map(Path, filter(None, [_earlier_data_dir(PROBLEMS)]))]
 
     @property
     def recorded_settings(self) -> dict[str, Any]:
@@ -87,10 +98,10 @@ def _locate(settings: Settings, beside: Path | None = None) -> Plan:
     return Plan(settings, folders, paths, downloads)
 
 
-def remember_data_dir(settings: Settings) -> None:
+def remember_data_dir(settings: Settings, name: str) -> None:
     """Let later runs, such as one that only redraws, leave data_dir out."""
     if settings.data_dir:
-        write_text(settings.data_dir, _data_dir_note(settings.dataset))
+        write_text(settings.data_dir, _data_dir_note(name))
 
 
 def _earlier_data_dir(dataset: str) -> str | None:

@@ -13,10 +13,12 @@ from oddsmith.checks import require_choice
 from oddsmith.errors import InputError, suggest
 from oddsmith.features.recipes import Recipe, source_columns
 from oddsmith.pipeline import schemas
+from oddsmith.pipeline.studies import PROBLEMS, RELATED
 from oddsmith.studies.drish.calibration import rehearse
 from oddsmith.svm.solvers import SOLVERS
 
 _PATH_SETTINGS = ("dataset", "data_dir")
+_TAKEN = ("raw", PROBLEMS, *RELATED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,10 +103,10 @@ def check_config(config: Mapping[str, Any], root: Path) -> dict[str, Any]:
 
 def load_settings(config: Mapping[str, Any], definition: Path, root: Path) -> Settings:
     """Join a checked config to the data set that the file `definition` describes."""
-    if not re.fullmatch(r"\w[\w.-]*", definition.stem) or definition.stem == "raw":
+    if not re.fullmatch(r"\w[\w.-]*", definition.stem) or definition.stem in _TAKEN:
         raise InputError(
-            f'{definition} cannot give its name to a folder of results. Use any name but "raw" '
-            "that is made of letters, digits, dots and dashes."
+            f"{definition} cannot give its name to a folder of results. Use letters, digits, "
+            f"dots and dashes, and none of these names: {', '.join(_TAKEN)}."
         )
     config_schema, schema = _schema(root, "config"), _schema(root, "dataset")
     for name in ("cost", *schemas.defaults(config_schema)):

@@ -1,12 +1,14 @@
 """The plans of the further studies, from config/studies."""
 
-from collections.abc import Mapping
+import re
 from pathlib import Path
 from typing import Any
 
-from oddsmith.datasets.search import find_file, package_folders
-from oddsmith.pipeline.plan import Plan
 from oddsmith.pipeline.schemas import read_yaml
+
+# The studies that run on public problems, and so need no campaign data set.
+RELATED = ("tutorial", "caruana", "zitnik", "bella", "leaderboard")
+PROBLEMS = "problems"
 
 
 def study_plan(root: Path, name: str, *, quick: bool) -> dict[str, Any]:
@@ -16,12 +18,7 @@ def study_plan(root: Path, name: str, *, quick: bool) -> dict[str, Any]:
     return plan | small if quick else plan
 
 
-def find_problems(problems: Mapping[str, Mapping[str, Any]], plan: Plan) -> dict[str, str]:
-    """The path of each problem whose file is at hand."""
-    found = {
-        name: find_file(
-            [problem["file"]], [*plan.folders, *package_folders(problem.get("package"))]
-        )
-        for name, problem in problems.items()
-    }
-    return {name: str(path) for name, path in found.items() if path}
+def is_related(target: str) -> bool:
+    """Whether a target, such as bella, docs_bella or a file under reports/bella, is theirs."""
+    names = "|".join([*RELATED, PROBLEMS])
+    return bool(re.fullmatch(rf"(\w+_)?({names})|(data|reports|docs/results)/({names})/.*", target))

@@ -1,9 +1,12 @@
 """The parts of a document. All text in them is plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from oddsmith.report.table import Table
+
+# The verdicts on a claim, which a page sets in colour.
+HOLDS, FAILS, CANNOT_TELL = "holds", "fails", "cannot tell"
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,15 @@ class Bullets:
     items: Sequence[str]
 
 
+@dataclass(frozen=True)
+class Links:
+    """The text for each relative path."""
+
+    texts: Mapping[str, str]
+
+
 # A string is a paragraph.
-Block = str | Heading | Bullets | Table | Picture
+Block = str | Heading | Bullets | Links | Table | Picture
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 import base64
 from collections.abc import Iterable
 from pathlib import Path
+from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from oddsmith.report.document import Block, Bullets, Document, Heading, Picture
+from oddsmith.report.document import Block, Bullets, Document, Heading, Links, Picture
 from oddsmith.report.table import Table, escape_markdown
 
 
@@ -46,4 +47,6 @@ def _markdown(block: Block) -> str:
             return f"### {escape_markdown(text)}"
         case Bullets(items):
             return "\n".join(f"- {escape_markdown(item)}" for item in items)
+        case Links(texts):
+            return "\n".join(f"- [{escape_markdown(texts[path])}]({quote(path)})" for path in texts)
     return escape_markdown(block)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oddsmith.arrays import Floats
+from oddsmith.arrays import Bools, Floats
 
 # In the order of LIBSVM's -t option, and spelt as in its model files.
 KERNELS = ("linear", "polynomial", "rbf")
@@ -42,3 +42,8 @@ class Problem:
     c_neg: float = 1.0
     kernel: Kernel = Kernel()
     tolerance: float = 1e-3
+
+
+def balancing_ratio(positive: Bools) -> float:
+    """The C+ / C- at which the two classes weigh the same."""
+    return float((~positive).sum() / positive.sum())

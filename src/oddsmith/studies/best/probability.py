@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from oddsmith import metrics
-from oddsmith.arrays import Floats, Ints
+from oddsmith.arrays import Floats, Ints, Scorer
 from oddsmith.calibrators import Calibrator, make_calibrator
 from oddsmith.columns import FEATURE, FURTHER
-from oddsmith.learners.table import LEARNERS, Scorer
+from oddsmith.learners.table import LEARNERS
 from oddsmith.studies.cross_fitting import out_of_fold, tolerating_bad_models
 
 logger = logging.getLogger(__name__)
@@ -61,7 +61,10 @@ class ProbabilitySearch:
         """Each training row's probability, from models and calibrators fitted on other folds."""
         each = [
             out_of_fold(
-                self._calibrator(name), self._model(model).scores, self._positive, self._fold_of
+                self._calibrator(name, model),
+                self._model(model).scores,
+                self._positive,
+                self._fold_of,
             )
             for model, name in members
         ]
@@ -73,7 +76,7 @@ class ProbabilitySearch:
         for model, name in members:
             fitted = self._model(model)
             with tolerating_bad_models():
-                calibrator = self._calibrator(name).fit(fitted.scores, self._positive)
+                calibrator = self._calibrator(name, model).fit(fitted.scores, self._positive)
             features = people[fitted.columns].to_numpy()
             each += [calibrator.predict(scorer(features)) for scorer in fitted.scorers]
         return np.mean(each, axis=0)
@@ -84,8 +87,9 @@ class ProbabilitySearch:
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
             return metrics.log_loss(self._positive, probabilities)
 
-    def _calibrator(self, name: str) -> Calibrator:
-        return make_calibrator(name, input="margin", **self._plan["calibrators"][name])
+    def _calibrator(self, name: str, model: str) -> Calibrator:
+        gives = LEARNERS[self._plan["models"][model]["learner"]].gives
+        return make_calibrator(name, input=gives, **self._plan["calibrators"][name])
 
     def _model(self, name: str) -> CrossFitted:
         if name not in self._fitted:
@@ -96,7 +100,7 @@ class ProbabilitySearch:
     def _cross_fit(self, model: Mapping[str, Any]) -> CrossFitted:
         marks = (FEATURE,) if model.get("columns") == "features" else (FEATURE, FURTHER)
         columns = [name for name in self._people.columns if name.startswith(marks)]
-        features, learn = self._people[columns].to_numpy(), LEARNERS[model["learner"]]
+        features, learn = self._people[columns].to_numpy(), LEARNERS[model["learner"]].fit
         scorers, scores = [], np.empty(len(features))
         for fold in np.unique(self._fold_of):
             held = self._fold_of == fold

@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from oddsmith.report.document import CANNOT_TELL, FAILS, HOLDS
 from oddsmith.studies.drish import names
 from oddsmith.studies.drish.results import Results
 from oddsmith.studies.drish.samples import DESCRIPTIONS
 from oddsmith.studies.drish.wording import MEASURE_NAMES, Numbers
 
-HOLDS, FAILS, CANNOT_TELL = "holds", "fails", "cannot tell"
 _LOSSES = ("mse", "mll")
 
 

@@ -112,7 +112,7 @@ def other_data(table: pd.DataFrame) -> str:
         return f"on {lost}, loses on {won} and is level on {level}"
 
     absent = table["variant"][table["gap"].isna()].unique()
-    left_out = f" ({', '.join(absent)}: not found under data_dir)" if len(absent) else ""
+    left_out = f" ({', '.join(absent)} could not be had)" if len(absent) else ""
     return (
         f"Of {len(_rows(table))} data sets{left_out}, binned naive Bayes beats an SVM made by the "
         f"paper's recipe {tally('recipe')}; it beats a tuned SVM {tally('log-loss')}."

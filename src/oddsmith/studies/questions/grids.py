@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from oddsmith.arrays import Bools, Floats
-from oddsmith.learners.table import balancing_ratio
 from oddsmith.studies.questions.campaign import Campaign
 from oddsmith.svm import fast
-from oddsmith.svm.problem import Kernel, Problem
+from oddsmith.svm.problem import Kernel, Problem, balancing_ratio
 
 logger = logging.getLogger(__name__)
 

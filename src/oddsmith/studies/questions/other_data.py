@@ -2,18 +2,16 @@
 
 import logging
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from oddsmith.datasets.benchmarks import read_problem
 from oddsmith.features.scaling import fit_scaler, z_score
 from oddsmith.features.splits import assign_parts, is_training
-from oddsmith.learners.table import balancing_ratio
 from oddsmith.studies.questions import choosing
 from oddsmith.studies.questions.campaign import BINNED_NAIVE_BAYES, Campaign
 from oddsmith.studies.questions.grids import Setting, scores_of
+from oddsmith.svm.problem import balancing_ratio
 
 logger = logging.getLogger(__name__)
 
@@ -22,13 +20,19 @@ _RECIPE_GRID = [Setting(c_pos, 1, 1) for c_pos in (1, 5, 8, 15, 20)]
 
 
 def other_problems(
-    paths: Mapping[str, str], plan: Mapping[str, Any], *, seed: int, rounds: int
+    problems: Mapping[str, pd.DataFrame],
+    absent: Mapping[str, str],
+    plan: Mapping[str, Any],
+    *,
+    seed: int,
+    rounds: int,
 ) -> pd.DataFrame:
-    """Two rows for each problem in the plan. One that has no path gets rows without figures."""
+    """Two rows for each problem in the plan. One that is absent gets rows without figures."""
     tables = []
-    for name, description in plan["other_data"].items():
-        if name in paths:
-            people = read_problem(Path(paths[name]), description)
+    for name in plan["other_data"]:
+        if name in problems:
+            people = pd.get_dummies(problems[name]).astype(float).astype({"label": bool})
+            people = people.dropna(axis="columns", how="all").assign(source="train")
             people = people.sample(min(plan["other_rows"], len(people)), random_state=seed)
             people = assign_parts(people, test_share=0.3, calibration_share=0.3, seed=seed)
             scaled = z_score(people, fit_scaler(people[is_training(people)]))
@@ -36,7 +40,7 @@ def other_problems(
                 _contest(Campaign(scaled, seed, rounds=rounds), plan).assign(variant=name)
             )
         else:
-            logger.warning("Leaving out %s: %s is not under data_dir.", name, description["file"])
+            logger.warning("Leaving out %s: %s.", name, absent[name])
             tables.append(pd.DataFrame({"group": [RECIPE, TUNED], "variant": name}))
     return pd.concat(tables).sort_values("group", ascending=False, kind="stable")
 

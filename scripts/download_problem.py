@@ -1,0 +1,9 @@
+"""Download one public data set, and keep it only if its content is right."""
+
+from pathlib import Path
+
+from oddsmith.datasets.fetching import fetch
+from oddsmith.pipeline.job import job
+
+with job(snakemake.log[0], progress_after=2):
+    fetch(snakemake.params.entry.remote, Path(snakemake.output.folder))

@@ -1,0 +1,32 @@
+"""Mean ranks in the reported half."""
+
+from matplotlib.figure import Figure
+
+from oddsmith.studies.experiment import drawing
+from oddsmith.studies.experiment.measures import LOSS_NAMES
+from oddsmith.studies.experiment.page import Tables
+from oddsmith.studies.leaderboard.summary import ALL_SIZES, REPORTED
+
+
+def draw(tables: Tables, published: Tables) -> dict[str, Figure]:
+    figure, ranks = Figure(figsize=(10, 5.5)), tables["ranks"]
+    for ax, (loss, rows) in zip(
+        figure.subplots(1, 2), ranks[ranks["half"] == REPORTED].groupby("loss"), strict=False
+    ):
+        by_size = rows.pivot_table("mean_rank", "method", "size", sort=False).sort_values(ALL_SIZES)
+        ax.barh(by_size.index, by_size.pop(ALL_SIZES), color="0.85", label="All sizes")
+        for marker, (size, column) in zip(drawing.MARKERS, by_size.items(), strict=False):
+            ax.plot(
+                column,
+                by_size.index,
+                marker=marker,
+                linestyle="",
+                fillstyle="none",
+                label=f"{size} rows",
+            )
+        ax.set(
+            xlabel=f"Mean rank by {LOSS_NAMES[str(loss)]}; lower is better",
+            ylim=(len(by_size) - 0.4, -0.6),
+        )
+    drawing.share_legend(figure)
+    return {"ranks": figure}

@@ -1,0 +1,1 @@
+"""The first lesson: two classifiers on synthetic rows, before and after calibration."""

@@ -1,0 +1,65 @@
+"""The gains from the bootstrap, and the synthetic sets' reliability diagrams."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from oddsmith import plots
+from oddsmith.studies.experiment import drawing
+from oddsmith.studies.experiment.measures import LOSS_NAMES
+from oddsmith.studies.experiment.page import Tables
+
+
+def draw(tables: Tables, published: Tables) -> dict[str, Figure]:
+    return {
+        "wilcoxon": _gains(tables["wilcoxon"], published["wilcoxon"]),
+        "artificial": _artificial(tables["artificial_curves"]),
+    }
+
+
+def _gains(tests: pd.DataFrame, published: pd.DataFrame) -> Figure:
+    figure = Figure(figsize=(8.5, 3.6))
+    panels = figure.subplots(1, 2, sharex=True, sharey=True)
+    for ax, (plain, rows) in zip(panels, tests.groupby("method", sort=False), strict=True):
+        learners = list(rows["learner"].unique())
+        places = np.arange(len(learners))
+        for number, (loss, ours) in enumerate(rows.groupby("loss", sort=False)):
+            level, colour = places + 0.22 * (number - 1), plots.COLOURS[number]
+            ax.hlines(level, ours["low"], ours["high"], color=colour)
+            ax.plot(
+                ours["estimate"],
+                level,
+                drawing.MARKERS[number],
+                color=colour,
+                label=LOSS_NAMES[str(loss)],
+            )
+        theirs = published[published["method"] == plain].set_index("learner").reindex(learners)
+        ax.hlines(
+            places + 0.22, theirs["low"], theirs["high"], color="0.6", lw=3, label="Published"
+        )
+        ax.axvline(0, color="0.3", linewidth=0.8, linestyle="-")
+        ax.set_yticks(places, learners)
+        ax.set(
+            xlabel=f"{plain!s} less B-{plain!s}; right of 0 favours Boot",
+            ylim=(len(learners) - 0.5, -0.5),
+        )
+    drawing.share_legend(figure)
+    return figure
+
+
+def _artificial(curves: pd.DataFrame) -> Figure:
+    figure = Figure(figsize=(9, 9))
+    axes = figure.subplots(4, 3, sharex=True, sharey=True)
+    panels = axes.reshape(2, 2, 3).transpose(0, 2, 1).reshape(6, 2)
+    for pair, (name, rows) in zip(panels, curves.groupby("set", sort=False), strict=True):
+        for ax, plain in zip(pair, ("Binn", "IR"), strict=True):
+            ax.plot(rows["score"], rows["truth"], "-", color="0.6", lw=2.5, label="True rate")
+            ax.plot(rows["score"], rows[plain], "--", color=plots.COLOURS[1], label="Plain")
+            ax.plot(
+                rows["score"], rows[f"B-{plain}"], "-", color=plots.COLOURS[0], lw=1.2, label="Boot"
+            )
+            ax.set_title(f"{name!s}, {plain}", fontsize=9)
+    figure.supxlabel("Synthetic score", fontsize=9)
+    figure.supylabel("Probability", fontsize=9)
+    drawing.share_legend(figure)
+    return figure
