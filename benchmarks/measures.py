@@ -1,11 +1,6 @@
-"""How each measure's time grows with the rows, on synthetic data, beside one sort of them.
+"""A call of each measure on synthetic rows, after one bare sort of them."""
 
-python benchmarks/measures.py [ROWS ...]
-"""
-
-import argparse
 from functools import partial
-from timeit import repeat
 
 import numpy as np
 from scipy.special import expit
@@ -43,18 +38,3 @@ def calls(rows):
         partial(metrics.profit_promise, gift, p, amount, 0.68),
         partial(metrics.miscalibration_loss, gift, p, amount, 0.68),
     ]
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", type=int, nargs="*", default=[10_000, 100_000, 1_000_000])
-    sizes = parser.parse_args().rows
-    print("| Seconds, best of 3 |", *(f"{rows:,} rows |" for rows in sizes))
-    print("|---|" + "--:|" * len(sizes))
-    for by_size in zip(*map(calls, sizes), strict=True):
-        seconds = (min(repeat(call, number=1, repeat=3)) for call in by_size)
-        print(f"| {by_size[0].func.__name__} |", *(f"{value:.3g} |" for value in seconds))
-
-
-if __name__ == "__main__":
-    main()
