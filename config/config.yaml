@@ -24,6 +24,8 @@ quick: false
 
 # Each data set has its own value of these. One given here wins.
 cost: null
+budget: null
+quota: null
 gift_model: null
 c_pos_grid: null
 c_pos_all: null

@@ -1,16 +1,15 @@
-"""Turn cells as typed into features and gift inputs."""
+"""Settle what kind each column is, and map it to numbers."""
 
+from oddsmith.datasets.selection import as_typed
+from oddsmith.features.kinds import settle_recipes
 from oddsmith.features.mapping import map_to_numbers
-from oddsmith.files.stages import read_json, read_table, write_table
+from oddsmith.features.splits import is_held_out
+from oddsmith.files.stages import read_table, write_json, write_table
 from oddsmith.pipeline.job import job
 
 with job(snakemake.log[0]):
-    files = read_json(snakemake.input.sources)["files"]
-    people = map_to_numbers(
-        read_table(snakemake.input.people),
-        snakemake.params.features,
-        snakemake.params.gift_inputs,
-        file_names={role: file["path"] for role, file in files.items()},
-        further_features=snakemake.params.further_features,
-    )
-    write_table(people, snakemake.output.people)
+    people, params = read_table(snakemake.input.people), snakemake.params
+    training = people[~is_held_out(people, params.test_share, params.seed)]
+    recipes = settle_recipes(params.recipes, as_typed(training, "train"))
+    write_json({"recipes": recipes}, snakemake.output.recipes)
+    write_table(map_to_numbers(people, recipes), snakemake.output.people)

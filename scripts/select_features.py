@@ -7,7 +7,7 @@ from oddsmith.pipeline.job import job
 
 with job(snakemake.log[0]):
     params, paths = snakemake.params, dict(snakemake.input.items())
-    people = select_columns(paths, Layout(**params.layout), params.columns, params.expect)
+    people = select_columns(paths, Layout(**params.layout), params.columns, params.files)
     write_table(people, snakemake.output.people)
     files = {role: fingerprint(path) for role, path in paths.items()}
     write_json({"files": files}, snakemake.output.sources)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from oddsmith.campaign.page import mailing_sections
 from oddsmith.files.atomic import write_text
 from oddsmith.files.stages import read_json, write_table
 from oddsmith.pipeline.job import job
@@ -23,6 +24,10 @@ with job(snakemake.log[0]):
         notice=snakemake.params.notice,
         further=findings(inputs, settings),
     )
+    pictures = [*inputs.figures, *inputs.further_figures]
+    if inputs.mailing:
+        document.sections[:0] = mailing_sections(*map(read_json, inputs.mailing), settings=settings)
+        pictures.append(inputs.mailing_figure)
     document.sections.append(provenance(logs=Path(snakemake.log[0]).parent))
-    write_text(as_html(document, [*inputs.figures, *inputs.further_figures]), snakemake.output.page)
+    write_text(as_html(document, pictures), snakemake.output.page)
     write_table(judge_claims(results, settings["currency"]), snakemake.output.verdicts)

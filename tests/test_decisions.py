@@ -26,3 +26,15 @@ def test_the_top_share_has_the_highest_priorities():
 def test_an_unknown_gift_is_refused():
     with pytest.raises(ValueError, match="gift, row 1"):
         decisions.mail([0.1, 0.1], [5, np.nan], 0.68)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_budget_is_kept_and_comes_within_one_person_of_the_best_list(seed):
+    random = np.random.default_rng(seed)
+    profit, cost = random.normal(1, 1, 10), random.choice([0, 0.5, 1, 3], 10)
+    lists = (np.arange(2**10)[:, None] >> np.arange(10)) & 1
+    best = (lists @ profit)[lists @ cost <= 4].max()
+    chosen = decisions.within_limits(profit, cost, budget=4)
+    assert cost[chosen].sum() <= 4
+    assert profit[chosen].sum() >= best - profit.max()
+    assert decisions.within_limits(profit, cost, budget=4, top=2).sum() == 2

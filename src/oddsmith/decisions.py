@@ -35,3 +35,26 @@ def top_share(priority: ArrayLike, share: float) -> Bools:
     chosen = np.zeros(len(priorities), dtype=bool)
     chosen[np.argsort(-priorities, kind="stable")[:count]] = True
     return chosen
+
+
+def within_limits(
+    profit: Floats, cost: Floats, *, budget: float | None = None, top: int | None = None
+) -> Bools:
+    """True for the best of those whose expected `profit` is above 0. The earlier row wins a tie.
+
+    A budget goes to the most profit for the money, passing over anyone whom it no longer covers.
+    That is the best list if costs are equal, and otherwise within one person's profit of it.
+    """
+    waiting = np.flatnonzero(profit > 0)
+    waiting = waiting[np.argsort(-profit[waiting], kind="stable")]
+    chosen = np.zeros(len(profit), dtype=bool)
+    if budget is None or round(cost[waiting[:top]].sum() - budget, 6) <= 0:
+        chosen[waiting[:top]] = True
+        return chosen
+    waiting = waiting[np.argsort(cost[waiting] / profit[waiting], kind="stable")]
+    places = len(profit) if top is None else top
+    while places and len(waiting := waiting[np.round(cost[waiting] - budget, 6) <= 0]):
+        count = min(places, int((np.round(cost[waiting].cumsum() - budget, 6) <= 0).sum()))
+        taken, waiting = waiting[:count], waiting[count:]
+        chosen[taken], budget, places = True, budget - cost[taken].sum(), places - count
+    return chosen

@@ -25,7 +25,7 @@ def select(tmp_path, expect=None, **changed):
     for role, content in (FILES | changed).items():
         (tmp_path / f"{role}.csv").write_text(content)
     paths = {role: str(tmp_path / f"{role}.csv") for role in FILES}
-    return select_columns(paths, LAYOUT, ["x"], expect or {})
+    return select_columns(paths, LAYOUT, ["x"], {"train": {"expect": expect or {}}})
 
 
 def test_targets_are_joined_by_id_and_an_unknown_gift_stays_unknown(tmp_path):
@@ -47,7 +47,7 @@ def test_targets_are_joined_by_id_and_an_unknown_gift_stays_unknown(tmp_path):
         ({"train": FILES["train"] + "a,1,1,10\n"}, "row 4: .* as an earlier row does"),
         ({"train": FILES["train"] + " ,1,1,10\n"}, "needs an id"),
         ({"train": FILES["train"] + "c,1,,0\n"}, "a label is 0 or 1"),
-        ({"train": FILES["train"] + "c,1,0,5\n"}, '"gave" is 0'),
+        ({"train": FILES["train"] + "c,1,0,5\n"}, '"gave" says no'),
         ({"train": FILES["train"] + "c,1,1,-5\n"}, "cannot be negative"),
     ],
 )
@@ -60,9 +60,9 @@ def test_rows_that_do_not_add_up_are_refused(tmp_path, changed, message):
     ("fact", "right"), [("rows", 2), ("columns", 4), ("positives", 1), ("gift_total", 10.0)]
 )
 def test_a_file_is_verified_by_its_content(tmp_path, fact, right):
-    assert len(select(tmp_path, {"train": {fact: right}})) == 5
+    assert len(select(tmp_path, {fact: right})) == 5
     with pytest.raises(InputError, match=f"not the expected file: {fact} is {right}"):
-        select(tmp_path, {"train": {fact: right + 1}})
+        select(tmp_path, {fact: right + 1})
 
 
 def test_the_official_totals_give_the_published_profit_of_mailing_everyone():
@@ -86,13 +86,14 @@ def test_real_rows_in_the_official_format_are_read_right(shared_data, tmp_path):
     }
     recipes = definition["features"], definition["gift_inputs"]
     further = {name: {} for name in definition["further_features"]}
+    marked = dict(zip(("x:", "g:", "f:"), (*recipes, further), strict=True))
     people = select_columns(
         paths,
         Layout(id="CONTROLN", label="TARGET_B", gift="TARGET_D"),
         source_columns(*recipes, further),
-        {"train": {"rows": 98, "columns": 481}, "test": {"columns": 479}},
+        {"train": {"expect": {"rows": 98, "columns": 481}}, "test": {"expect": {"columns": 479}}},
     )
-    test = map_to_numbers(people, *recipes, paths, further).query("source == 'test'")
+    test = map_to_numbers(people, marked).query("source == 'test'")
 
     assert test["label"].sum() == 148
     assert (test["gift"] - 0.68).sum() == pytest.approx(504.54)

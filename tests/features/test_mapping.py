@@ -9,7 +9,13 @@ from oddsmith.features.mapping import map_to_numbers
 def mapped(recipe, **cells):
     people = pd.DataFrame(cells).add_prefix("raw:").assign(source="train")
     people["row"] = people.index + 2
-    return map_to_numbers(people, {"a": recipe}, {}, {"train": "donors.csv"})["x:a"].to_numpy()
+    people.attrs = {"train": {"name": "donors.csv", "semicolons": False}}
+    return map_to_numbers(people, {"x:": {"a": recipe}}).filter(like="x:").to_numpy().squeeze()
+
+
+def test_categories_ignore_case_and_spaces_and_new_ones_count_as_other():
+    indicators = mapped({"categories": ["NA", "yes"]}, a=["na ", "TRUE", "new"])
+    np.testing.assert_array_equal(indicators, np.eye(3))
 
 
 def test_dates_count_in_months_and_zero_is_unknown():

@@ -16,6 +16,7 @@ ENV = ROOT / "envs/oddsmith.yaml"
 
 # A fit is one pass from the split to the decisions: on all training rows, or without one fold.
 FOLDS = [f"fold-{number}-of-{settings.folds}" for number in range(1, settings.folds + 1)]
+PAST = [role for role in ("train", "test", "test_labels") if role in settings.files]
 SETTINGS = plan.recorded_settings
 GRID = {names.penalty_text(c_pos): c_pos for c_pos in settings.c_pos_grid}
 
@@ -66,7 +67,7 @@ def findings_figures(suffix):
 def raw_files(wildcards):
     """The campaign's files. Only a run that needs them hears of a fallback."""
     console.announce_once(plan.notice)
-    return plan.paths
+    return pick(plan.paths, *PAST)
 
 
 def fold_of(wildcards):

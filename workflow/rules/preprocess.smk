@@ -17,7 +17,7 @@ rule select_features:
     params:
         layout=settings.layout,
         columns=settings.columns,
-        expect={role: file.get("expect", {}) for role, file in settings.files.items()},
+        files=pick(settings.files, *PAST),
         code=code("select_features"),
     script:
         "../../scripts/select_features.py"
@@ -26,9 +26,9 @@ rule select_features:
 rule map_to_numbers:
     input:
         people=rules.select_features.output.people,
-        sources=rules.select_features.output.sources,
     output:
         people=f"{DATA}/numeric.parquet",
+        recipes=f"{DATA}/recipes.json",
     log:
         f"{LOGS}/map_to_numbers.log",
     conda:
@@ -37,9 +37,9 @@ rule map_to_numbers:
     resources:
         mem_mb=1000,
     params:
-        features=settings.features,
-        gift_inputs=settings.gift_inputs,
-        further_features=settings.further_features,
+        recipes=settings.recipes,
+        test_share=settings.test_share,
+        seed=settings.seed,
         code=code("map_to_numbers"),
     script:
         "../../scripts/map_to_numbers.py"

@@ -79,6 +79,8 @@ rule write_report:
         gift_model=f"{DATA}/full/models/gift.json",
         figures=expand(rules.draw_figure.output.svg, figure=FIGURES),
         further_figures=findings_figures("svg"),
+        mailing=[] if settings.is_shipped else MAILING_SUMMARY,
+        mailing_figure=[] if settings.is_shipped else rules.draw_mailing.output.svg,
     output:
         page=report(f"{REPORTS}/index.html", category="Report"),
         verdicts=report(f"{REPORTS}/tables/verdicts.csv", category="Tables"),
@@ -111,6 +113,7 @@ rule report:
         rules.figures.input,
         rules.paste_tables.output,
         rules.write_report.output,
+        [] if settings.is_shipped else rules.mailing.input,
 
 
 rule questions:

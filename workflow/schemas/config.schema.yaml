@@ -64,6 +64,14 @@ properties:
     description: the cost of one letter, a number of 0 or more
     type: number
     minimum: 0
+  budget:
+    description: the most to spend on the mailing list, a number of 0 or more
+    type: number
+    minimum: 0
+  quota:
+    description: the most people on the mailing list, a whole number of 0 or more
+    type: integer
+    minimum: 0
   gift_model:
     description: least_squares or robust
     enum: [least_squares, robust]

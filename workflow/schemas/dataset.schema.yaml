@@ -1,9 +1,9 @@
-# A definition may also hold cost and the settings that have a default in config.schema.yaml.
+# A definition may also hold cost, budget, quota and the settings with a default in config.schema.yaml.
 $schema: https://json-schema.org/draft/2020-12/schema
 description: a definition as name and value
 type: object
 additionalProperties: false
-required: [files, label, gift, features, cost]
+required: [files, gift, features, cost]
 properties:
   format_version:
     description: 1, or upgrade Oddsmith to read a newer format
@@ -26,26 +26,33 @@ properties:
     type: string
     pattern: ^\w+$
   files:
-    description: train, and optionally test with or without test_labels
+    description: train, and optionally test, test_labels, prospects and do_not_mail
     type: object
     additionalProperties: false
     required: [train]
-    dependentRequired: {test_labels: [test]}
+    dependentRequired: {test_labels: [test], do_not_mail: [prospects]}
     properties:
       train: &file
-        description: "names: [file name], and optionally expect"
-        type: object
+        description: "a file's name, or names: [its name] with further keys"
+        type: [string, object]
+        pattern: ^[^{}]+$
         additionalProperties: false
         required: [names]
         properties:
           names:
-            description: a list of file names without folders; data_dir names the folder
+            description: a list of file names
             type: array
             minItems: 1
             items:
-              description: a file name without folders; data_dir names the folder
+              description: a file name without braces
               type: string
-              pattern: ^[^/\\{}]+$
+              pattern: ^[^{}]+$
+          decimal: {description: point or comma, enum: [point, comma]}
+          date_order: {description: dmy or mdy, enum: [dmy, mdy]}
+          encoding: *text
+          sheet: *text
+          header_row: {description: a whole number from 1 to 100, type: integer, minimum: 1, maximum: 100}
+          positive: *text
           expect:
             description: any of rows, columns, positives and gift_total
             type: object
@@ -57,9 +64,12 @@ properties:
               gift_total: *number
       test: *file
       test_labels: *file
+      prospects: *file
+      do_not_mail: *file
   id: *text
   label: *text
   gift: *text
+  cost_column: *text
   features:
     description: a list of columns, or a recipe for each name
     type: [array, object]
@@ -68,11 +78,11 @@ properties:
     items: *text
     propertyNames: *text
     additionalProperties: &recipe
-      description: at most one of date, levels, ratio and mean, and optionally missing
+      description: at most one of date, levels, categories, ratio and mean, and optionally missing
       type: object
       additionalProperties: false
       properties:
-        date: {description: yymm, enum: [yymm]}
+        date: {description: any or yymm, enum: [any, yymm]}
         levels: &names
           description: a list of different texts
           type: array
@@ -81,10 +91,11 @@ properties:
           uniqueItems: true
         ratio: {<<: *names, description: a list of two columns, minItems: 2, maxItems: 2}
         mean: *names
+        categories: *names
         missing: *number
       if: {required: [missing]}
-      then: {description: "missing and at most one of date, levels, ratio and mean", maxProperties: 2}
-      else: {description: "at most one of date, levels, ratio and mean", maxProperties: 1}
+      then: {description: "missing and at most one of date, levels, categories, ratio and mean", maxProperties: 2}
+      else: {description: "at most one of date, levels, categories, ratio and mean", maxProperties: 1}
   gift_inputs: &optional_recipes
     description: a list of columns, or a recipe for each name
     type: [array, object]

@@ -11,7 +11,7 @@ import pandas as pd
 from oddsmith.columns import FEATURE
 from oddsmith.datasets.catalogue import Copy, Entry
 from oddsmith.errors import InputError
-from oddsmith.files.delimited import open_bytes
+from oddsmith.files.unpacking import open_bytes
 
 _ATTRIBUTE = re.compile(rb"""@attribute\s+(?:'[^']*'|"[^"]*"|[^\s{]+)\s*(\{)?""", re.IGNORECASE)
 _PLAIN_ROWS: dict[str, Any] = {

@@ -8,15 +8,16 @@ import numpy as np
 
 from oddsmith.arrays import Bools, Floats
 from oddsmith.errors import InputError
-from oddsmith.files.delimited import read_delimited
+from oddsmith.files.conventions import DETECT, Conventions
+from oddsmith.files.tables import read_columns
 from oddsmith.files.text_table import TextTable
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The columns that say who a person is and how they answered."""
+    """The columns of who a person is and how they answered. With no `label`, a gift is a yes."""
 
-    label: str
+    label: str | None
     gift: str
     id: str | None = None
 
@@ -28,13 +29,14 @@ def read_verified(
     labelled: bool,
     expect: Mapping[str, float],
     columns: Sequence[str] = (),
+    conventions: Conventions = DETECT,
     name: str | None = None,
 ) -> TextTable:
     """Read the file, and refuse it unless its counts and totals are those in `expect`."""
     wanted = [*([layout.id] if layout.id else []), *columns]
     if labelled:
-        wanted += [layout.label, layout.gift]
-    table = read_delimited(path, wanted, name=name)
+        wanted += filter(None, [layout.label, layout.gift])
+    table = read_columns(path, wanted, conventions, name=name)
     found: dict[str, float | None] = {"rows": len(table.cells), "columns": table.width}
     if labelled:
         positive, gifts = outcomes(table, layout)
@@ -46,23 +48,23 @@ def read_verified(
                 f"{expected:,}. Get a whole copy, or give these files a definition of their own."
             )
     if layout.id:
-        _require_unique_ids(table, layout.id)
+        require_unique_ids(table, layout.id)
     return table
 
 
 def outcomes(table: TextTable, layout: Layout) -> tuple[Bools, Floats]:
     """Who gave, and how much. A donor's blank gift is unknown (NaN), never 0."""
-    labels, gifts = table.numbers(layout.label), table.numbers(layout.gift)
-    table.require(np.isin(labels, (0, 1)), layout.label, "but a label is 0 or 1. Correct it.")
-    positive = labels == 1
+    gifts = table.numbers(layout.gift)
+    positive = table.labels(layout.label) if layout.label else gifts > 0
     table.require(~(gifts < 0), layout.gift, "but a gift cannot be negative. Correct it.")
     table.require(
-        positive | ~(gifts > 0), layout.gift, f'but "{layout.label}" is 0. Correct one of them.'
+        positive | ~(gifts > 0), layout.gift, f'but "{layout.label}" says no. Correct one of them.'
     )
     return positive, np.where(positive, gifts, 0.0)
 
 
-def _require_unique_ids(table: TextTable, column: str) -> None:
+def require_unique_ids(table: TextTable, column: str) -> None:
+    """Refuse a blank or repeated id."""
     ids = table.text(column)
     table.require((ids != "").to_numpy(), column, "but every row needs an id. Fill it in.")
     # A person entered twice could land in both the training and the calibration rows.

@@ -15,6 +15,8 @@ def find_file(names: Sequence[str], folders: Sequence[Path]) -> Path | None:
     """
     wanted = {name.casefold() + suffix for name in names for suffix in _COMPRESSIONS}
     for folder in folders:
+        if exact := [folder / name for name in names if (folder / name).is_file()]:
+            return exact[0]
         matches = [path for path in _files_below(folder) if path.name.casefold() in wanted]
         if matches:
             return min(matches, key=lambda path: (len(path.parts), path))

@@ -2,12 +2,15 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from oddsmith.columns import AS_TYPED
+from oddsmith.columns import AS_TYPED, marked
 from oddsmith.datasets.reading import Layout, outcomes, read_verified
+from oddsmith.files.conventions import Conventions
 from oddsmith.files.text_table import TextTable
 
 
@@ -15,18 +18,20 @@ def select_columns(
     paths: Mapping[str, str],
     layout: Layout,
     columns: Sequence[str],
-    expect: Mapping[str, Mapping[str, float]],
+    files: Mapping[str, Mapping[str, Any]],
 ) -> pd.DataFrame:
     """One row a person: where the row stood, its outcome, and `columns` as typed.
 
-    `paths` and `expect` are keyed by role: train, and optionally test and test_labels.
+    `paths` and the definition's `files` are keyed by role: train, and optionally test and
+    test_labels.
     """
     tables = {
         role: read_verified(
             Path(path),
             layout,
             labelled=role != "test" or "test_labels" not in paths,
-            expect=expect.get(role, {}),
+            expect=files.get(role, {}).get("expect", {}),
+            conventions=Conventions.of(files.get(role, {})),
             columns=() if role == "test_labels" else columns,
         )
         for role, path in paths.items()
@@ -37,7 +42,23 @@ def select_columns(
         if "test_labels" in tables and layout.id:
             answers = _align(tables["test_labels"], test, layout.id)
         people.append(_people("test", test, answers, layout, columns))
-    return pd.concat(people, ignore_index=True)
+    selected = pd.concat(people, ignore_index=True)
+    selected.attrs = {
+        role: {"name": table.name, "semicolons": table.semicolons, **asdict(table.conventions)}
+        for role, table in tables.items()
+    }
+    return selected
+
+
+def as_typed(people: pd.DataFrame, source: str) -> TextTable:
+    """The cells of one file, from what `select_columns` gave."""
+    about, rows = people.attrs[source], people[people["source"] == source].set_index("row")
+    return TextTable(
+        about["name"],
+        marked(rows, AS_TYPED),
+        conventions=Conventions.of(about),
+        semicolons=about["semicolons"],
+    )
 
 
 def fingerprint(path: str) -> dict[str, str | int]:
@@ -56,7 +77,7 @@ def _align(answers: TextTable, rows: TextTable, key: str) -> TextTable:
             f"which {other.name} lacks. Use files that belong together.",
         )
     order = pd.Index(answers.text(key)).get_indexer(pd.Index(rows.text(key)))
-    return TextTable(answers.name, answers.cells.iloc[order])
+    return replace(answers, cells=answers.cells.iloc[order])
 
 
 def _people(

@@ -1,35 +1,50 @@
 """Map columns to numbers, row by row. Nothing is learnt here, so nothing can leak."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from oddsmith.arrays import Floats
-from oddsmith.columns import AS_TYPED, FEATURE, FURTHER, GIFT_INPUT, about_people, marked
+from oddsmith.columns import about_people
+from oddsmith.datasets.selection import as_typed
+from oddsmith.features.kinds import category_word, category_words
 from oddsmith.features.recipes import Recipe
 from oddsmith.files.text_table import TextTable
 
+OTHER = "(other)"
+
 
 def map_to_numbers(
-    people: pd.DataFrame,
-    features: Mapping[str, Recipe],
-    gift_inputs: Mapping[str, Recipe],
-    file_names: Mapping[str, str],
-    further_features: Mapping[str, Recipe] | None = None,
+    people: pd.DataFrame, recipes: Mapping[str, Mapping[str, Recipe]]
 ) -> pd.DataFrame:
-    """Replace the columns as typed by features and gift inputs. Missing values are NaN."""
-    groups = {FEATURE: features, GIFT_INPUT: gift_inputs, FURTHER: further_features or {}}
+    """Replace the columns as typed by numbers. `recipes` is keyed by the mark that they get."""
     mapped = []
     for source, rows in people.groupby("source", sort=False):
-        table = TextTable(file_names[str(source)], marked(rows.set_index("row"), AS_TYPED))
-        numbers = {
-            mark + name: _follow(recipe, name, table)
-            for mark, recipes in groups.items()
-            for name, recipe in recipes.items()
-        }
-        mapped.append(about_people(rows, **numbers))
-    return pd.concat(mapped, ignore_index=True)
+        mapped.append(about_people(rows, **follow_all(recipes, as_typed(people, str(source)))))
+    numbers = pd.concat(mapped, ignore_index=True)
+    numbers.attrs = {}
+    return numbers
+
+
+def follow_all(recipes: Mapping[str, Mapping[str, Recipe]], table: TextTable) -> dict[str, Floats]:
+    """Each number under its marked name. Missing values are NaN."""
+    numbers: dict[str, Floats] = {}
+    for mark, group in recipes.items():
+        for name, recipe in group.items():
+            if "categories" in recipe:
+                indicators = _indicators(recipe["categories"], name, table)
+                numbers |= {f"{mark}{name} = {level}": is_it for level, is_it in indicators.items()}
+            else:
+                numbers[mark + name] = _follow(recipe, name, table)
+    return numbers
+
+
+def _indicators(categories: Sequence[str], column: str, table: TextTable) -> dict[str, Floats]:
+    """A column of 0 and 1 for each category, and one for all others."""
+    words = category_words(table, column)
+    known = {level: np.where(words == category_word(level), 1.0, 0.0) for level in categories}
+    return known | {OTHER: 1 - np.sum(list(known.values()), axis=0)}
 
 
 def _follow(recipe: Recipe, name: str, table: TextTable) -> Floats:
@@ -43,6 +58,8 @@ def _follow(recipe: Recipe, name: str, table: TextTable) -> Floats:
         values = table.ranks(name, recipe["levels"])
     elif recipe.get("date") == "yymm":
         values = _months_since_1900(table, name)
+    elif "date" in recipe:
+        values = table.months(name)
     else:
         values = table.numbers(name)
     return np.where(np.isnan(values), recipe.get("missing", np.nan), values)

@@ -23,9 +23,7 @@ def assign_parts(
     `test_share` is held out only if no row comes from a test file. With `fold=(k, K)` the test
     rows are dropped, and the k-th of K folds of the training rows, from 1, takes their place.
     """
-    test = (people["source"] == "test").to_numpy()
-    if not test.any():
-        test = _positions(people, seed, _TEST) < test_share
+    test = is_held_out(people, test_share, seed)
     if fold:
         number, folds = fold
         people = people[~test]
@@ -41,6 +39,12 @@ def assign_parts(
             "Supply more rows, or change test_share, calibration_share or folds.",
         )
     return people
+
+
+def is_held_out(people: pd.DataFrame, test_share: float, seed: int) -> Bools:
+    """The rows of the test file, or else `test_share` of all."""
+    test = (people["source"] == "test").to_numpy()
+    return test if test.any() else _positions(people, seed, _TEST) < test_share
 
 
 def resplit(

@@ -1,107 +1,104 @@
-"""Read a comma-separated file, compressed or not, and keep every cell as typed."""
+"""Rows from text: separated cells, or LIBSVM's sparse format."""
 
-import bz2
+import codecs
 import csv
-import gzip
-import lzma
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
-from typing import IO, Any
+import io
+import logging
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
 
-import pandas as pd
-import pyarrow as pa
-import pyarrow.csv
+from oddsmith.errors import InputError
+from oddsmith.files.grid import Grid, Row, StrayQuoteError
+from oddsmith.files.sparse import is_sparse, sparse_grid
+from oddsmith.files.unpacking import open_bytes, require_size
 
-from oddsmith.errors import InputError, suggest
-from oddsmith.files.text_table import TextTable
+logger = logging.getLogger(__name__)
 
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+LONGEST_ROW = 10**7
 
-
-def read_delimited(path: Path, columns: Sequence[str], *, name: str | None = None) -> TextTable:
-    """Read `columns`, in memory proportional to them alone. Errors call the file `name`."""
-    name = name or str(path)
-    try:
-        with open_bytes(path, name) as stream:
-            header = _read_header(stream, name)
-            _require_columns(columns, header, name)
-            cells = _read_rows(stream, header, columns, name)
-    except (OSError, EOFError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(f"{name} cannot be read ({error}). Get a whole copy of it.") from None
-    return TextTable(name, cells, width=len(header))
+_SEPARATORS = ",;\t|"
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 
 
-@contextmanager
-def open_bytes(path: Path, name: str) -> Iterator[IO[bytes]]:
-    """The content of a file, unpacked if its suffix says so."""
-    suffix = path.suffix.lower()
-    if suffix != ".zip":
-        with _OPENERS.get(suffix, open)(path, "rb") as stream:
-            yield stream
-        return
-    with zipfile.ZipFile(path) as archive:
-        # macOS adds hidden files to the archives that it makes.
-        members = [
-            member.filename
-            for member in archive.infolist()
-            if not member.is_dir() and not PurePosixPath(member.filename).name.startswith(".")
-        ]
-        if len(members) != 1:
-            raise InputError(f"{name} holds {len(members)} files, not one table. Unzip it first.")
-        with archive.open(members[0]) as stream:
-            yield stream
-
-
-def _read_header(stream: IO[bytes], name: str) -> list[str]:
-    line = stream.readline().decode("utf-8-sig", errors="replace").strip()
-    if not line:
-        raise InputError(f"{name} has no header in its first row. Put the column names there.")
-    if line.lower().startswith(("<!doctype", "<html")):
-        raise InputError(f"{name} is a web page, not a table. Get the data file itself.")
-    try:
-        return [column.strip() for column in next(csv.reader([line]))]
-    except csv.Error:
-        raise InputError(f"{name} is not comma-separated text. Save it as UTF-8 CSV.") from None
-
-
-def _require_columns(columns: Sequence[str], header: list[str], name: str) -> None:
-    for column in columns:
-        if column not in header:
-            raise InputError(f'{name} has no column "{column}". {suggest(column, header[:500])}')
-        if header.count(column) > 1:
-            raise InputError(f'{name} has more than one column "{column}". Rename the others.')
-
-
-def _read_rows(
-    stream: IO[bytes], header: list[str], columns: Sequence[str], name: str
-) -> pd.DataFrame:
-    ragged = []
-
-    def refuse(row: Any) -> str:
-        ragged.append(row)
-        return "error"
-
-    try:
-        table = pa.csv.read_csv(
-            stream,
-            pa.csv.ReadOptions(column_names=header, use_threads=False),
-            pa.csv.ParseOptions(newlines_in_values=True, invalid_row_handler=refuse),
-            pa.csv.ConvertOptions(
-                include_columns=list(dict.fromkeys(columns)),
-                column_types=dict.fromkeys(columns, pa.string()),
-            ),
+def text_grids(path: Path, name: str, encoding: str | None) -> list[Grid]:
+    """The ways in which the file could be cut into cells."""
+    found = _scan(path, name)
+    if found == "cp1252" and not encoding:
+        logger.warning(
+            '%s is not UTF-8, so it is read as Windows-1252. The option "encoding" names another.',
+            name,
         )
-    except pa.ArrowInvalid as error:
-        if not ragged:
+    lines = partial(_lines, path, name, encoding or found)
+    first = next((line for line in lines() if line.strip() and line[0] != "#"), "")
+    if re.match(r"\s*<(!doctype|html)", first, re.IGNORECASE):
+        raise InputError(f"{name} is a web page, not a table. Get the data file itself.")
+    if is_sparse(first):
+        return [sparse_grid(lines, name)]
+    is_plain = (encoding or found) == "utf-8"
+    return [
+        Grid(partial(_rows, lines, separator, name), separator, is_plain_utf8=is_plain)
+        for separator in _SEPARATORS
+    ]
+
+
+def _scan(path: Path, name: str) -> str:
+    """Check the size, and find the encoding. Only the last byte can prove that it is UTF-8."""
+    encoding, size = "utf-8", 0
+    utf8 = codecs.getincrementaldecoder(encoding)()
+    with open_bytes(path, name) as stream:
+        for block in iter(partial(stream.read, 2**22), b""):
+            encoding = encoding if size else _declared(block)
+            require_size(size := size + len(block), name)
+            try:
+                if encoding == "utf-8":
+                    utf8.decode(block)
+            except UnicodeDecodeError:
+                encoding = "cp1252"
+    return "cp1252" if encoding == "utf-8" and utf8.getstate()[0] else encoding
+
+
+def _declared(start: bytes) -> str:
+    """By the byte order mark, or by the zero byte in the first letter of unmarked UTF-16."""
+    unmarked = {0: "utf-16-be", 1: "utf-16-le"}.get(start[:2].find(0), "utf-8")
+    return next((name for mark, name in _MARKS.items() if start.startswith(mark)), unmarked)
+
+
+def _lines(path: Path, name: str, encoding: str) -> Iterator[str]:
+    with open_bytes(path, name) as stream:
+        try:
+            with io.TextIOWrapper(stream, encoding, newline="") as text:
+                for line in iter(partial(text.readline, LONGEST_ROW + 1), ""):
+                    if len(line) > LONGEST_ROW:
+                        raise InputError(
+                            f"{name} has a row of over {LONGEST_ROW:,} characters. Keep only the "
+                            "columns that you need, or save it as Parquet."
+                        )
+                    yield line
+        except (LookupError, UnicodeError):
             raise InputError(
-                f"{name} cannot be read ({error}). Save it as UTF-8 CSV with at least one row."
+                f"{name} is not text in {encoding}. Save it as UTF-8 CSV, or set the option "
+                '"encoding".'
             ) from None
-        raise InputError(
-            f"{name}, row {ragged[0].number + 1:,}: {ragged[0].actual_columns} cells, but the "
-            f"header has {len(header)}. Mend the row, or get a whole copy if the file is cut off."
+
+
+def _rows(lines: Callable[[], Iterator[str]], separator: str, name: str) -> Iterator[Row]:
+    csv.field_size_limit(max(LONGEST_ROW, csv.field_size_limit()))
+    number = 0
+    try:
+        # Unless it is strict, the reader takes all that follows a stray quote for one cell.
+        for row in csv.reader(lines(), delimiter=separator, strict=True):
+            number += 1
+            yield row if "".join(row).strip() else ()
+    except csv.Error as error:
+        raise StrayQuoteError(
+            f"{name}, row {number + 1:,}: a quotation mark is out of place ({error}). Close it, "
+            "or double it."
         ) from None
-    cells: pd.DataFrame = table.to_pandas()
-    return cells.set_axis(pd.RangeIndex(2, len(cells) + 2))

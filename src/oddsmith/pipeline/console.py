@@ -74,7 +74,8 @@ def conclude(plan: Plan, targets: Collection[str]) -> None:
     if index and PROBLEMS in claims:
         print(f"\nThe reports are listed in {index.resolve()}", file=sys.stderr)
     if plan.settings.dataset in claims:
-        report = Path("reports", plan.settings.dataset, "index.html")
+        page = "mailing.html" if set(targets) == {"mailing"} else "index.html"
+        report = Path("reports", plan.settings.dataset, page)
         if report.exists():
             print(f"\nThe report is {report.resolve()}", file=sys.stderr)
         _announce(plan.notice)

@@ -39,7 +39,7 @@ class Plan:
     @property
     def recorded_settings(self) -> dict[str, Any]:
         """The settings for the report: all but those that only say where files are."""
-        places = ("data_dir", "offline", "mirrors", "package")
+        places = ("data_dir", "offline", "mirrors", "package", "is_shipped")
         return {name: value for name, value in asdict(self.settings).items() if name not in places}
 
 
@@ -92,6 +92,11 @@ def _locate(settings: Settings, beside: Path | None = None) -> Plan:
     for role, file in settings.files.items():
         names = file["names"]
         found = find_file(names, folders)
+        if not found and beside and not settings.mirrors:
+            raise InputError(
+                f'The {role} file of "{settings.dataset}" is not at {beside / names[0]}. Correct '
+                "its name, or add: --config data_dir=FOLDER"
+            )
         paths[role] = str(found or _DOWNLOADS / settings.dataset / names[0])
         if not found:
             downloads[role] = [f"{mirror.rstrip('/')}/{names[0]}" for mirror in settings.mirrors]

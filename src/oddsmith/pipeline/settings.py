@@ -10,15 +10,16 @@ import yaml
 
 from oddsmith.calibrators import CALIBRATORS
 from oddsmith.checks import require_choice
+from oddsmith.columns import FEATURE, FURTHER, GIFT_INPUT
 from oddsmith.errors import InputError, suggest
 from oddsmith.features.recipes import Recipe, source_columns
+from oddsmith.files.grid import fold
 from oddsmith.pipeline import schemas
-from oddsmith.pipeline.studies import PROBLEMS, RELATED
+from oddsmith.pipeline.studies import TAKEN_NAMES
 from oddsmith.studies.drish.calibration import rehearse
 from oddsmith.svm.solvers import SOLVERS
 
 _PATH_SETTINGS = ("dataset", "data_dir")
-_TAKEN = ("raw", PROBLEMS, *RELATED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +32,7 @@ class Settings:
     notes: list[str]
     currency: str
     published: str | None = None
+    is_shipped: bool
 
     files: dict[str, dict[str, Any]]
     mirrors: list[str]
@@ -39,7 +41,7 @@ class Settings:
     offline: bool
 
     id: str | None = None
-    label: str
+    label: str | None = None
     gift: str
     features: dict[str, Recipe]
     gift_inputs: dict[str, Recipe]
@@ -68,6 +70,9 @@ class Settings:
     gift_model: str
     heckman: bool
     cost: float
+    cost_column: str | None = None
+    budget: float | None = None
+    quota: int | None = None
     bootstrap_rounds: int
     quick: bool
 
@@ -77,9 +82,18 @@ class Settings:
         return {"id": self.id, "label": self.label, "gift": self.gift}
 
     @property
+    def recipes(self) -> dict[str, dict[str, Recipe]]:
+        """The recipes, by the mark that their columns get."""
+        return {
+            FEATURE: self.features,
+            GIFT_INPUT: self.gift_inputs,
+            FURTHER: self.further_features,
+        }
+
+    @property
     def columns(self) -> list[str]:
         """The columns that the features and gift inputs are made from."""
-        return source_columns(self.features, self.gift_inputs, self.further_features)
+        return source_columns(*self.recipes.values())
 
 
 def check_config(config: Mapping[str, Any], root: Path) -> dict[str, Any]:
@@ -103,19 +117,24 @@ def check_config(config: Mapping[str, Any], root: Path) -> dict[str, Any]:
 
 def load_settings(config: Mapping[str, Any], definition: Path, root: Path) -> Settings:
     """Join a checked config to the data set that the file `definition` describes."""
-    if not re.fullmatch(r"\w[\w.-]*", definition.stem) or definition.stem in _TAKEN:
+    if not re.fullmatch(r"\w[\w.-]*", definition.stem) or definition.stem in TAKEN_NAMES:
         raise InputError(
             f"{definition} cannot give its name to a folder of results. Use letters, digits, "
-            f"dots and dashes, and none of these names: {', '.join(_TAKEN)}."
+            f"dots and dashes, and none of these names: {', '.join(TAKEN_NAMES)}."
         )
     config_schema, schema = _schema(root, "config"), _schema(root, "dataset")
-    for name in ("cost", *schemas.defaults(config_schema)):
+    for name in ("cost", "budget", "quota", *schemas.defaults(config_schema)):
         schema["properties"][name] = config_schema["properties"][name]
     described = schemas.read_yaml(definition)
     schemas.validate(described, schema, str(definition))
 
     merged = {"title": definition.stem} | schemas.defaults(schema) | described | dict(config)
     merged["dataset"] = definition.stem
+    merged["is_shipped"] = definition.parent == root / "config/datasets"
+    merged["files"] = {
+        role: {"names": [file]} if isinstance(file, str) else file
+        for role, file in merged["files"].items()
+    }
     merged.pop("format_version", None)
     for group in ("features", "gift_inputs", "further_features"):
         if isinstance(merged[group], list):
@@ -155,11 +174,12 @@ def _typed(value: Any) -> Any:
 
 
 def _check_columns(settings: Settings, definition: Path) -> None:
-    for outcome in (settings.label, settings.gift):
-        if outcome in settings.columns:
+    for outcome in filter(None, (settings.label, settings.gift)):
+        if fold(outcome) in map(fold, settings.columns):
             raise InputError(
                 f'{definition}: "{outcome}" is the outcome, which is unknown before mailing. '
                 "Take it out of the features and gift inputs."
             )
-    if "test_labels" in settings.files and not settings.id:
-        raise InputError(f'{definition}: test_labels is joined to test by "id". Name that column.')
+    for role in ("test_labels", "do_not_mail"):
+        if role in settings.files and not settings.id:
+            raise InputError(f'{definition}: {role} is matched by "id". Name that column.')

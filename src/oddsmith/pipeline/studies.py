@@ -9,6 +9,8 @@ from oddsmith.pipeline.schemas import read_yaml
 # The studies that run on public problems, and so need no campaign data set.
 RELATED = ("tutorial", "caruana", "zitnik", "bella", "leaderboard")
 PROBLEMS = "problems"
+# Folders of data/ that no campaign can have.
+TAKEN_NAMES = ("raw", PROBLEMS, *RELATED)
 
 
 def study_plan(root: Path, name: str, *, quick: bool) -> dict[str, Any]:

@@ -9,11 +9,24 @@ from oddsmith.errors import InputError
 from oddsmith.files.atomic import StrPath, write_text
 from oddsmith.saving.codec import decode, encode
 
-FORMAT, FORMAT_VERSION = "oddsmith-model", 1
+FORMAT, CAMPAIGN_FORMAT, FORMAT_VERSION = "oddsmith-model", "oddsmith-campaign", 1
 
 
 def save(model: object, path: StrPath) -> None:
     """Write a fitted model to `path`, whole or not at all."""
+    write_document(encode_fitted(model), path, FORMAT)
+
+
+def load(path: StrPath) -> Any:
+    """Read a model that `save` wrote. It predicts exactly as it did before."""
+    model = read_document(path, FORMAT)["model"]
+    if not _is_fitted(model):
+        raise InputError(f"{path} holds no fitted model. Give a file that oddsmith.save wrote.")
+    return model
+
+
+def encode_fitted(model: object) -> Any:
+    """A model in JSON's types, if it is fitted and would load again."""
     if not _is_fitted(model):
         raise InputError(
             f"This {type(model).__name__} is not a fitted model. "
@@ -22,27 +35,24 @@ def save(model: object, path: StrPath) -> None:
     encoded = encode(model)
     # A model that would not load is refused now, while its owner still has it.
     _rebuild(encoded, f"This {type(model).__name__} cannot be saved.")
-    document = {
-        "format": FORMAT,
-        "format_version": FORMAT_VERSION,
-        "model": encoded,
-        "sha256": _checksum(encoded),
-    }
-    write_text(_layout(document) + "\n", path)
+    return encoded
 
 
-def load(path: StrPath) -> Any:
-    """Read a model that `save` wrote. It predicts exactly as it did before."""
-    document = _read_document(path)
+def write_document(encoded: Any, path: StrPath, kind: str, **about: str) -> None:
+    """Write a model under its header, which may say more `about` it."""
+    header = {"format": kind, "format_version": FORMAT_VERSION, **about}
+    write_text(_layout(header | {"model": encoded, "sha256": _checksum(encoded)}) + "\n", path)
+
+
+def read_document(path: StrPath, *kinds: str) -> dict[str, Any]:
+    """The header and the rebuilt `model` of a file of one of these kinds."""
+    document = _parse(path, kinds)
     if "model" not in document or _checksum(document["model"]) != document.get("sha256"):
         raise InputError(
             f"{path} is damaged or was edited: its checksum does not match its model. "
             "Restore it or save it again."
         )
-    model = _rebuild(document["model"], f"{path} cannot be loaded.")
-    if not _is_fitted(model):
-        raise InputError(f"{path} holds no fitted model. Give a file that oddsmith.save wrote.")
-    return model
+    return document | {"model": _rebuild(document["model"], f"{path} cannot be loaded.")}
 
 
 def _is_fitted(model: Any) -> bool:
@@ -62,7 +72,7 @@ def _rebuild(encoded: object, refusal: str) -> Any:
         raise InputError(f"{refusal} A part is missing or malformed ({error}).") from error
 
 
-def _read_document(path: StrPath) -> dict[str, Any]:
+def _parse(path: StrPath, kinds: tuple[str, ...]) -> dict[str, Any]:
     try:
         document = json.loads(Path(path).read_bytes())
     except (ValueError, RecursionError) as error:
@@ -70,7 +80,7 @@ def _read_document(path: StrPath) -> dict[str, Any]:
             f"{path} is damaged or is not a saved model: it is not JSON ({error}). "
             "Give a file that oddsmith.save wrote."
         ) from error
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
+    if not isinstance(document, dict) or document.get("format") not in kinds:
         raise InputError(f"{path} is not a saved model. Give a file that oddsmith.save wrote.")
     version = document.get("format_version")
     if type(version) is not int or version < 1:

@@ -18,7 +18,7 @@ from oddsmith.arrays import Floats
 from oddsmith.errors import InputError
 from oddsmith.svm.model import Model
 from oddsmith.svm.problem import KERNELS, Kernel, Problem
-from oddsmith.svm.solvers import get_scorer, get_solver
+from oddsmith.svm.solvers import get_scorer, get_solver, require_tractable
 
 
 class _WeightsUnlessLibsvm:
@@ -98,6 +98,7 @@ class SVM(ClassifierMixin, BaseEstimator):
         """Train. A row's weight multiplies its penalty; solver="libsvm" takes no weights."""
         solve = self._solver()
         features, labels = validate_data(self, X, y, dtype=np.float64, order="C")
+        require_tractable(len(labels), self.solver)
         classes = _two_classes(labels)
         positive = labels == classes[1]
         weights = checks.as_weights(sample_weight, len(labels))

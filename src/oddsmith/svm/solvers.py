@@ -6,6 +6,7 @@ from typing import Protocol
 
 from oddsmith.arrays import Bools, Floats
 from oddsmith.checks import require_choice
+from oddsmith.errors import InputError
 from oddsmith.svm.model import Model
 from oddsmith.svm.problem import Problem
 
@@ -14,6 +15,19 @@ SOLVERS = {
     "fast": "oddsmith.svm.fast",
     "approximate": "oddsmith.svm.approximate",
 }
+
+
+# At this size the fast solver takes about ten minutes, and LIBSVM hours.
+MOST_EXACT_ROWS = 500_000
+
+
+def require_tractable(rows: int, solver: str) -> None:
+    """Refuse an exact fit that would seem never to end."""
+    if solver != "approximate" and rows > MOST_EXACT_ROWS:
+        raise InputError(
+            f"An exact SVM takes at most {MOST_EXACT_ROWS:,} rows, and there are {rows:,}. "
+            'Set solver to "approximate".'
+        )
 
 
 class Solver(Protocol):

@@ -7,7 +7,7 @@ import pandas as pd
 from oddsmith.columns import feature_matrix
 from oddsmith.svm.model import Model
 from oddsmith.svm.problem import Kernel, Problem
-from oddsmith.svm.solvers import get_solver
+from oddsmith.svm.solvers import get_solver, require_tractable
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +19,7 @@ def train_svm(
     rows: pd.DataFrame, *, c_pos: float, c_neg: float, gamma: float, solver: str, memory_mb: float
 ) -> Model:
     """An RBF SVM."""
+    require_tractable(len(rows), solver)
     logger.info("Training on %s rows with %s", f"{len(rows):,}", solver)
     model = get_solver(solver)(
         feature_matrix(rows),

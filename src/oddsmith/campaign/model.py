@@ -1,0 +1,89 @@
+"""A fitted campaign, which scores a new file without retraining."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from oddsmith.arrays import Floats
+from oddsmith.calibrators import Calibrator
+from oddsmith.campaign.drift import Profile
+from oddsmith.features.mapping import follow_all
+from oddsmith.features.recipes import Recipe, source_columns
+from oddsmith.features.scaling import Scaler
+from oddsmith.files.atomic import StrPath
+from oddsmith.files.text_table import TextTable
+from oddsmith.gifts import GiftModel
+from oddsmith.learners.additive import Additive
+from oddsmith.saving.codec import encode
+from oddsmith.saving.file import CAMPAIGN_FORMAT, read_document, write_document
+from oddsmith.svm.model import Model
+
+
+@dataclass(frozen=True, kw_only=True)
+class Campaign:
+    """The `members` were each fitted without one fold, and their scores are averaged."""
+
+    recipes: dict[str, dict[str, Recipe]]
+    scaler: Scaler
+    # The inputs that were sometimes missing in training. Being missing is a feature too.
+    gappy: list[str]
+    learner: str
+    members: list[Additive | Model]
+    calibrator: Calibrator
+    gift_model: GiftModel
+    profile: Profile
+    # The mean of (gift / expected gift) squared, over the donors.
+    gift_spread: float
+    # The standard error of an expected income, as a share of it.
+    relative_error: float
+
+    @property
+    def columns(self) -> list[str]:
+        """What a file must hold to be scored."""
+        return source_columns(*self.recipes.values())
+
+    def read(self, table: TextTable) -> pd.DataFrame:
+        """A file's inputs as numbers."""
+        return inputs_of(pd.DataFrame(follow_all(self.recipes, table)))
+
+    def predict(self, inputs: pd.DataFrame) -> tuple[Floats, Floats]:
+        """Each person's probability of giving, and the gift to expect if they do."""
+        features = design(inputs, self.scaler, self.gappy)
+        scores = np.mean([member.decision_values(features) for member in self.members], axis=0)
+        return self.calibrator.predict(scores), self.gift_model.predict(inputs)
+
+    def save(self, path: StrPath) -> None:
+        members = [asdict(each) if isinstance(each, Additive) else each for each in self.members]
+        parts = vars(self) | {"members": members, "gift_model": asdict(self.gift_model)}
+        write_document(encode(parts), path, CAMPAIGN_FORMAT)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        return cls.from_parts(read_document(path, CAMPAIGN_FORMAT)["model"])
+
+    @classmethod
+    def from_parts(cls, parts: dict[str, Any]) -> Self:
+        members = [
+            Additive(**each) if isinstance(each, dict) else each for each in parts["members"]
+        ]
+        rebuilt: dict[str, Any] = {
+            "members": members,
+            "gift_model": GiftModel(**parts["gift_model"]),
+        }
+        return cls(**parts | rebuilt)
+
+
+def inputs_of(rows: pd.DataFrame) -> pd.DataFrame:
+    """The marked columns of a stage table, without their marks. The first of a name counts."""
+    inputs = rows.filter(like=":").rename(columns=lambda name: name.partition(":")[2])
+    return inputs.loc[:, ~inputs.columns.duplicated()]
+
+
+def design(inputs: pd.DataFrame, scaler: Scaler, gappy: Sequence[str]) -> Floats:
+    """Z-scores, with 0 for a missing value, and then whether each `gappy` input is missing."""
+    moments = pd.DataFrame(scaler)
+    scaled = (inputs[moments.columns] - moments.loc["mean"]) / moments.loc["scale"]
+    return np.hstack([scaled.fillna(0), inputs[list(gappy)].isna()]).astype(float)

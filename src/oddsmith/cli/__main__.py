@@ -1,0 +1,3 @@
+from oddsmith.cli.main import main
+
+main()

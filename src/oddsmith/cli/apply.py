@@ -1,0 +1,64 @@
+"""`oddsmith apply`."""
+
+from pathlib import Path
+from typing import Any
+
+from oddsmith.arrays import Floats
+from oddsmith.calibrators import Calibrator
+from oddsmith.campaign.drift import drift_warning, shifted
+from oddsmith.campaign.model import Campaign
+from oddsmith.cli.terminal import destination, logger, readable
+from oddsmith.errors import InputError
+from oddsmith.files.conventions import Conventions
+from oddsmith.files.output import write_with
+from oddsmith.files.tables import open_table
+from oddsmith.files.text_table import TextTable
+from oddsmith.saving.file import CAMPAIGN_FORMAT, FORMAT, read_document
+
+
+def add_probabilities(
+    model_path: Path,
+    file: Path,
+    output: Path | None,
+    conventions: Conventions,
+    *,
+    score: str | None,
+    name: str,
+) -> dict[str, Any]:
+    """Every row is checked before any is written."""
+    output = destination(output, file, model_path)
+    saved = read_document(model_path, FORMAT, CAMPAIGN_FORMAT)
+    model = saved["model"]
+    if saved["format"] == CAMPAIGN_FORMAT:
+        model = Campaign.from_parts(model)
+        columns = model.columns
+    elif isinstance(model, Calibrator):
+        columns = [score or str(saved.get("score_column", "score"))]
+    else:
+        raise InputError(
+            f"{model_path} holds a {type(model).__name__}, which only oddsmith.load opens. Give a "
+            "calibrator or a campaign."
+        )
+    with readable(file) as (path, file_name):
+        source = open_table(path, columns, conventions, name=file_name)
+        added = _predict(model, source.read(columns), name)
+        write_with(source, added, output)
+    rows, mean = len(added[name]), float(added[name].mean())
+    return {
+        "summary": f"Scored {rows:,} rows, with a mean probability of {mean:.3g}.",
+        "rows": rows,
+        "mean_probability": mean,
+        "output": output and str(output),
+    }
+
+
+def _predict(model: Calibrator | Campaign, table: TextTable, name: str) -> dict[str, Floats]:
+    if isinstance(model, Calibrator):
+        (score,) = table.cells.columns
+        is_probability = (model.input or model.traits.takes) == "probability"
+        scores = table.probabilities(score) if is_probability else table.filled_numbers(score)
+        return {name: model.predict(scores)}
+    inputs = model.read(table)
+    if warning := drift_warning(shifted(inputs, model.profile)):
+        logger.warning("%s", warning)
+    return dict(zip((name, "expected_gift"), model.predict(inputs), strict=True))

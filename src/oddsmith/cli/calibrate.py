@@ -1,0 +1,81 @@
+"""`oddsmith calibrate`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from oddsmith.arrays import Bools, Floats
+from oddsmith.calibrators import Auto, make_calibrator
+from oddsmith.checks import require_both_classes
+from oddsmith.cli.terminal import destination, logger, readable
+from oddsmith.errors import InputError
+from oddsmith.files.conventions import Conventions
+from oddsmith.files.tables import read_columns
+from oddsmith.saving.file import FORMAT, encode_fitted, write_document
+
+
+def fit_and_save(
+    file: Path,
+    output: Path,
+    conventions: Conventions,
+    *,
+    score: str,
+    label: str,
+    weight: str | None,
+    method: str,
+    settings: Sequence[str],
+    scale: str | None,
+) -> dict[str, Any]:
+    """The file is one that `oddsmith.load` opens. It also remembers the score's column."""
+    if not destination(output, file):
+        raise InputError("The model cannot go to standard output. Give -o a file's name.")
+    calibrator = make_calibrator(method, **dict(map(_setting, settings)))
+    scale = scale or calibrator.input
+    scores, positive, weights = _read(file, conventions, score, label, weight, scale)
+    scale = scale or ("probability" if 0 <= scores.min() <= scores.max() <= 1 else "margin")
+    logger.info("Fitting %s to %s rows", method, f"{len(scores):,}")
+    calibrator.set_params(input=scale).fit(scores, positive, weights)
+    write_document(encode_fitted(calibrator), output, FORMAT, score_column=score)
+
+    chosen = calibrator.chosen_ if isinstance(calibrator, Auto) else method
+    return {
+        "summary": (
+            f"Fitted {chosen}{', chosen by cross-validation,' * (chosen != method)} to "
+            f"{len(scores):,} rows with {positive.sum():,} positives, taking each score as a "
+            f"{scale}. Wrote {output}."
+        ),
+        "method": chosen,
+        "input": scale,
+        "rows": len(scores),
+        "positives": int(positive.sum()),
+        "output": str(output),
+    }
+
+
+def _read(
+    file: Path,
+    conventions: Conventions,
+    score: str,
+    label: str,
+    weight: str | None,
+    scale: str | None,
+) -> tuple[Floats, Bools, Floats | None]:
+    with readable(file) as (path, name):
+        table = read_columns(path, [score, label, *filter(None, [weight])], conventions, name=name)
+    scores = table.probabilities(score) if scale == "probability" else table.filled_numbers(score)
+    positive, weights = table.labels(label), table.amounts(weight) if weight else None
+    require_both_classes(positive, weights, f'{name}: column "{label}"')
+    return scores, positive, weights
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, _, value = text.partition("=")
+    try:
+        # YAML takes 1e-3 for text.
+        return name, float(value) if "e-" in value else yaml.safe_load(value or "[")
+    except (ValueError, yaml.YAMLError):
+        raise InputError(
+            f'--option cannot be "{text}". Give NAME=VALUE, such as bins=20.'
+        ) from None

@@ -1,0 +1,77 @@
+"""`oddsmith decide`."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from oddsmith import decisions
+from oddsmith.cli.terminal import destination, readable
+from oddsmith.datasets.exclusions import is_excluded
+from oddsmith.errors import InputError
+from oddsmith.files.conventions import DETECT, Conventions
+from oddsmith.files.output import write_with
+from oddsmith.files.tables import open_table
+
+
+def add_decisions(
+    file: Path,
+    output: Path | None,
+    conventions: Conventions,
+    *,
+    probability: str,
+    amount: str,
+    cost: str,
+    budget: float | None,
+    top: int | None,
+    do_not_mail: Path | None,
+    key: str,
+) -> dict[str, Any]:
+    """Rows keep their order."""
+    output = destination(output, file, do_not_mail)
+    if budget is not None and math.isnan(budget):
+        raise InputError("--budget cannot be nan. Give a number of 0 or more.")
+    fixed = {amount: _number(amount, "--amount"), cost: _number(cost, "--cost")}
+    columns = [probability, *(name for name in fixed if fixed[name] is None)]
+    columns += [key] * bool(do_not_mail)
+    with readable(file) as (path, name):
+        source = open_table(path, columns, conventions, name=name)
+        table = source.read(columns)
+        allowed = np.ones(len(table.cells), dtype=bool)
+        if do_not_mail:
+            allowed = ~is_excluded(table, key, do_not_mail, DETECT)
+        gifts, costs = (
+            table.amounts(text) if fixed[text] is None else np.full(len(allowed), fixed[text])
+            for text in (amount, cost)
+        )
+        profit = decisions.expected_profit(table.probabilities(probability), gifts, costs)
+        mail = decisions.within_limits(profit * allowed, costs, budget=budget, top=top)
+        write_with(source, {"expected_profit": profit, "mail": mail}, output)
+    spent, total, everyone = costs[mail].sum(), profit[mail].sum(), profit[allowed].sum()
+    return {
+        "summary": (
+            f"Mail {mail.sum():,} of {len(mail):,} people at a cost of {spent:,.2f}, for an "
+            f"expected profit of {total:,.2f}. Mailing everyone would bring {everyone:,.2f}."
+        ),
+        "rows": len(mail),
+        "mailed": int(mail.sum()),
+        "excluded": int((~allowed).sum()),
+        "cost": spent,
+        "expected_profit": total,
+        "expected_profit_everyone": everyone,
+        "output": output and str(output),
+    }
+
+
+def _number(text: str, option: str) -> float | None:
+    """None for what can only be a column's name."""
+    try:
+        number = float(text)
+    except ValueError:
+        if not text.strip("0123456789,.$€£ "):
+            raise InputError(f'{option} cannot be "{text}". Write a number as 0.68.') from None
+        return None
+    if not 0 <= number < math.inf:
+        raise InputError(f"{option} cannot be {text}. Give a column, or a number of 0 or more.")
+    return number

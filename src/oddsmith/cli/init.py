@@ -1,0 +1,82 @@
+"""`oddsmith init`."""
+
+import os
+import re
+import shlex
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from oddsmith.campaign.drafting import draft
+from oddsmith.cli.terminal import destination, logger
+from oddsmith.errors import InputError
+from oddsmith.files.atomic import write_text
+from oddsmith.files.conventions import Conventions
+from oddsmith.files.tables import open_table
+from oddsmith.pipeline.studies import TAKEN_NAMES
+
+
+def write_definition(
+    file: Path,
+    output: Path | None,
+    conventions: Conventions,
+    *,
+    cost: float | None,
+    prospects: Path | None,
+    label: str | None,
+    gift: str | None,
+    key: str | None,
+) -> dict[str, Any]:
+    """A definition is edited by hand, so an existing one is never replaced."""
+    stem = re.sub(r"[^\w-]+", "-", file.name.partition(".")[0]).strip("-") or "campaign"
+    output = destination(output or Path(f"{stem}{'-campaign' * (stem in TAKEN_NAMES)}.yaml"), file)
+    if output and output.exists():
+        raise InputError(f"{output} exists already. Delete it, or give -o another name.")
+    source = open_table(file, list(filter(None, [label, gift, key])), conventions)
+    names = [name.strip() for name in source.header]
+    label, gift, key = (name and names[source.place(name)] for name in (label, gift, key))
+    found = draft(source.read(list(filter(None, names))), label=label, gift=gift, key=key)
+    for column in found.telltales:
+        logger.warning('Left out "%s": %s.', column, found.left_out[column])
+
+    given = {name: value for name, value in asdict(conventions).items() if value}
+    files = {"train": _entry(file, output, given)}
+    if prospects:
+        shared = {name: given.get(name) for name in ("decimal", "date_order", "encoding")}
+        files["prospects"] = _entry(prospects, output, shared)
+    layout = {name: value for name, value in asdict(found.layout).items() if value}
+    described = {"format_version": 1, "files": files, **layout, "features": found.features}
+    text = yaml.safe_dump(described, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    text += (
+        "# cost: 0.68  # fill in the cost of one letter\n"
+        if cost is None
+        else f"cost: {cost:f}".rstrip("0").rstrip(".") + "\n"
+    )
+    text += "".join(f"# Left out {name!r}: {why}.\n" for name, why in found.left_out.items())
+    if output:
+        write_text(text, output)
+    else:
+        print(text, end="")
+    path = shlex.quote(str(output or "FILE.yaml"))
+    return {
+        "summary": (
+            f'Took "{found.layout.gift}" as the gift, and {len(found.features)} features. '
+            f"Check {path}{', fill in its cost' * (cost is None)}, and run:\n"
+            f"  oddsmith run mailing --config dataset={path}"
+        ),
+        **asdict(found.layout),
+        "features": found.features,
+        "left_out": found.left_out,
+        "output": output and str(output),
+    }
+
+
+def _entry(file: Path, definition: Path | None, options: dict[str, Any]) -> str | dict[str, Any]:
+    """A file's path as seen from the definition, with the options that it needs."""
+    if not file.is_file():
+        raise InputError(f"{file} is not a file. Check the path.")
+    name = os.path.relpath(file, definition.parent if definition else ".")
+    options = {key: value for key, value in options.items() if value}
+    return {"names": [name], **options} if options else name

@@ -1,0 +1,35 @@
+"""The arguments that several commands take."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+
+def column(help: str, *names: str) -> Any:
+    return Option(*names, metavar="COLUMN", help=help)
+
+
+Table = Annotated[
+    Path,
+    Argument(metavar="FILE", help="CSV, TSV, xlsx, Parquet or LIBSVM; - is standard input."),
+]
+TableOutput = Annotated[
+    Path | None,
+    Option("--output", "-o", help="Its suffix sets the format. Default: CSV on standard output."),
+]
+Label = Annotated[str, column("What happened: 1 or 0, yes or no, true or false.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+
+Decimal = Annotated[
+    Literal["point", "comma"] | None, Option(help="The decimal mark, if 1,234 leaves it in doubt.")
+]
+DateOrder = Annotated[
+    Literal["dmy", "mdy"] | None, Option(help="The order in dates such as 03/04/2020.")
+]
+Encoding = Annotated[str | None, Option(help="The encoding, if not Unicode or Windows-1252.")]
+Sheet = Annotated[str | None, Option(help="The sheet of a workbook, if several would do.")]
+HeaderRow = Annotated[
+    int | None, Option(min=1, max=100, help="The header's row, if it is not found.")
+]
+Positive = Annotated[str | None, Option(help="The label of a positive row, if not 1, yes or true.")]

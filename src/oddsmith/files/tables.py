@@ -1,0 +1,174 @@
+"""The one reader of users' tables. It keeps every cell as typed."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from oddsmith.errors import InputError, suggest
+from oddsmith.files.conventions import DETECT, Conventions
+from oddsmith.files.delimited import text_grids
+from oddsmith.files.grid import Grid, Row, fold
+from oddsmith.files.text_table import TextTable
+from oddsmith.files.typed import as_text, parquet_grid, sheet_grids
+from oddsmith.files.unpacking import DAMAGE, container
+
+logger = logging.getLogger(__name__)
+
+_CELLS_A_BLOCK = 200_000
+
+
+@dataclass(frozen=True)
+class TableFile:
+    """A file whose header has been found. Its rows can be gone through again and again."""
+
+    name: str
+    grid: Grid
+    header_row: int
+    conventions: Conventions
+
+    @property
+    def header(self) -> list[str]:
+        return self.grid.names(self.header_row - 1)
+
+    def place(self, column: str) -> int:
+        """Where a column is. Letter case and spaces count only if they tell two names apart."""
+        names = [name.strip() for name in self.header]
+        alike = [place for place, name in enumerate(names) if fold(name) == fold(column)]
+        places = [place for place in alike if names[place] == column] or alike
+        if not places:
+            raise InputError(
+                f'{self.name} has no column "{column}". {suggest(column, names[:500])}'
+            )
+        if len(places) > 1:
+            raise InputError(f'{self.name} has more than one column "{column}". Rename the others.')
+        return places[0]
+
+    def blocks(self) -> Iterator[tuple[list[int], list[Row]]]:
+        """The rows that are not empty, each as wide as the header, with their numbers."""
+        width = len(self.header)
+        with _refusing_damage(self.name):
+            numbered = islice(enumerate(self.grid.rows(), start=1), self.header_row, None)
+            while block := list(islice(numbered, _CELLS_A_BLOCK // width + 1)):
+                logger.info("%s, row %s", self.name, f"{block[-1][0]:,}")
+                if numbers := [number for number, row in block if row]:
+                    yield (
+                        numbers,
+                        [r if len(r) == width else self._fitted(n, r) for n, r in block if r],
+                    )
+
+    def read(self, columns: Sequence[str]) -> TextTable:
+        """The named columns as text, in memory proportional to them alone."""
+        places = {column: self.place(column) for column in columns}
+        texts: dict[str, list[pa.Array]] = {column: [] for column in places}
+        numbers = []
+        for block_numbers, rows in self.blocks():
+            numbers.append(pa.array(block_numbers, pa.int64()))
+            for column, place in places.items():
+                cells = [row[place] for row in rows]
+                if not self.grid.separator:
+                    cells = [as_text(cell, self.conventions.decimal) for cell in cells]
+                texts[column].append(pa.array(cells, pa.large_string()))
+        if not numbers:
+            raise InputError(f"{self.name} has only a header. Give at least one row.")
+        table = pa.table({column: pa.chunked_array(parts) for column, parts in texts.items()})
+        index = pd.Index(pa.chunked_array(numbers).to_numpy(), copy=False)
+        return TextTable(
+            self.name,
+            table.to_pandas().set_axis(index) if texts else pd.DataFrame(index=index),
+            width=len(self.header),
+            conventions=self.conventions,
+            semicolons=self.grid.separator == ";",
+        )
+
+    def _fitted(self, number: int, row: Row) -> Row:
+        """Blank cells past the last name may come and go. In text, all others must be there."""
+        header = self.header
+        is_cut = self.grid.separator and any(name.strip() for name in header[len(row) :])
+        if is_cut or any(as_text(cell).strip() for cell in row[len(header) :]):
+            raise InputError(
+                f"{self.name}, row {number:,}: {len(row)} cells, but the header has {len(header)}. "
+                "Mend the row, or get a whole copy if the file is cut off."
+            )
+        blank = "" if self.grid.separator else None
+        return [*row[: len(header)], *[blank] * (len(header) - len(row))]
+
+
+def open_table(
+    path: Path,
+    wanted: Sequence[str] = (),
+    conventions: Conventions = DETECT,
+    *,
+    name: str | None = None,
+) -> TableFile:
+    """Find the separator or sheet, and the header, that hold `wanted`. Errors call it `name`."""
+    name = name or str(path)
+    with _refusing_damage(name):
+        tables = [
+            TableFile(
+                name, grid, conventions.header_row or grid.header_place(wanted) + 1, conventions
+            )
+            for grid in _grids(path, name, conventions)
+        ]
+    tables = [table for table in tables if table.header]
+    if not tables:
+        raise InputError(f"{name} has no header. Put the column names in its first row.")
+
+    def merit(table: TableFile) -> tuple[int, int]:
+        grid, place = table.grid, table.header_row - 1
+        found = grid.matches(place, wanted)
+        if found and grid.separator:
+            return found, grid.regular_rows(place)
+        return found, bool(grid.separator) * (len(table.header) - 1) * (
+            grid.regular_rows(place) + 1
+        )
+
+    table = max(tables, key=merit)
+    sheets = [each.grid.sheet for each in tables if each.grid.sheet and merit(each) == merit(table)]
+    if len(sheets) > 1:
+        raise InputError(f'{name} has the sheets {sheets}. Set the option "sheet" to one of them.')
+    if not conventions.header_row and any(table.grid.top[: table.header_row - 1]):
+        logger.warning(
+            "%s: row %d is the header, and those above are left out.", name, table.header_row
+        )
+    return table
+
+
+def read_columns(
+    path: Path,
+    columns: Sequence[str],
+    conventions: Conventions = DETECT,
+    *,
+    name: str | None = None,
+) -> TextTable:
+    """Open a table and read `columns`."""
+    return open_table(path, columns, conventions, name=name).read(columns)
+
+
+def _grids(path: Path, name: str, conventions: Conventions) -> list[Grid]:
+    kind = container(path)
+    if kind == ".xls":
+        raise InputError(f"{name} is an old or locked Excel file. Save it as plain xlsx or CSV.")
+    if kind == ".parquet":
+        return [parquet_grid(path, name)]
+    if kind != ".xlsx":
+        return text_grids(path, name, conventions.encoding)
+    grids, sheet = sheet_grids(path, name), conventions.sheet
+    if named := [grid for grid in grids if not sheet or fold(grid.sheet) == fold(sheet)]:
+        return named
+    raise InputError(f'{name} has no sheet "{sheet}". {suggest(sheet, (g.sheet for g in grids))}')
+
+
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise InputError(f"{name} cannot be opened: {error.strerror}. Check the path.") from None
+    except DAMAGE as error:
+        raise InputError(f"{name} cannot be read ({error}). Get a whole copy of it.") from None

@@ -1,0 +1,172 @@
+import bz2
+import csv
+import gzip
+import io
+import lzma
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.datasets import dump_svmlight_file
+
+from oddsmith.errors import InputError
+from oddsmith.files import delimited, unpacking
+from oddsmith.files.conventions import Conventions
+from oddsmith.files.tables import read_columns
+
+CONTENT = b"id,gift,note\n007,12.5,a\n7, ,b\nNA,.,\x00\n"
+
+
+def read(tmp_path, content, columns=("id", "gift"), name="donors.csv", **options):
+    (tmp_path / name).write_bytes(content)
+    return read_columns(tmp_path / name, columns, Conventions(**options))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("plain.csv", CONTENT),
+        ("windows.csv", b"\xef\xbb\xbf" + CONTENT.replace(b"\n", b"\r\n")),
+        ("unended.csv", CONTENT.rstrip(b"\n")),
+        ("old mac.csv", CONTENT.replace(b"\n", b"\r")),
+        ("unicode.txt", CONTENT.decode().replace(",", "\t").encode("utf-16")),
+        ("unmarked.txt", CONTENT.decode().encode("utf-16-be")),
+        ("western.csv", CONTENT.replace(b",a", b",caf\xe9")),
+        ("german.csv", CONTENT.replace(b",", b";").replace(b"12.5", b"12,50 \x80")),
+        ("titled.csv", b"Donors, 2020\n,,\n" + CONTENT.replace(b"id,gift", b" ID,Gift ")),
+        ("gappy.csv", CONTENT.replace(b"\n", b"\n\n ,,\n")),
+        ("trailing.csv", CONTENT.replace(b",a\n", b",a,\n")),
+        ("misnamed.csv", gzip.compress(CONTENT, mtime=0)),
+        ("packed.csv.gz", gzip.compress(CONTENT, mtime=0)),
+        ("packed.csv.bz2", bz2.compress(CONTENT)),
+        ("PACKED.CSV.XZ", lzma.compress(CONTENT)),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_ids_stay_as_typed_and_blanks_are_missing(tmp_path, name, content):
+    table = read(tmp_path, content, name=name)
+    assert table.cells["id"].tolist() == ["007", "7", "NA"]
+    np.testing.assert_array_equal(table.numbers("gift"), [12.5, np.nan, np.nan])
+    assert table.width == 3
+
+
+def test_a_zip_is_read_whatever_its_member_is_called(tmp_path):
+    with zipfile.ZipFile(tmp_path / "donors.zip", "w") as archive:
+        archive.writestr("Folder/DONORS.TXT", CONTENT)
+        archive.writestr("__MACOSX/._DONORS.TXT", b"\0")
+    assert len(read_columns(tmp_path / "donors.zip", ["id"]).cells) == 3
+
+
+@pytest.mark.parametrize(
+    "cell", ['"12,50 or 15"', "inf", "0x10", "5 kg", "1e999", "-", "--5", "(5"]
+)
+def test_a_cell_that_is_no_number_is_named(tmp_path, cell):
+    table = read(tmp_path, f"id,gift\n1,5\n2,{cell}\n".encode())
+    with pytest.raises(InputError, match=r'donors.csv, row 3: column "gift" holds .* not a number'):
+        table.numbers("gift")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", b"", "no header"),
+        ("a.csv", b"id,gift\n", "at least one row"),
+        ("a.csv", b"<!DOCTYPE html>\n<html>", "web page"),
+        ("a.csv", b"id,Gifts\n1,2\n", 'no column "gift". Did you mean "Gifts"'),
+        ("a.csv", b"id,gift,gift\n1,2,3\n", "more than one column"),
+        ("a.csv", b"id,gift\n1,2\n3\n", "row 3: 1 cells, but the header has 2"),
+        ("a.csv", b"id,gift\n1,2\n3,4,5\n", "row 3: 3 cells, but the header has 2"),
+        ("a.csv", b'id,gift\n1,"2\n3,4\n', "row 2: a quotation mark is out of place"),
+        ("a.csv", b"id,gift\n\x81,2\n", 'set the option "encoding"'),
+        ("a.csv", b"1,2\n3,4\n", 'no column "id"'),
+        ("a.xls", b"\xd0\xcf\x11\xe0", "Save it as plain xlsx"),
+        ("a.parquet", b"PAR1\x15 and no more", "whole copy"),
+        ("a.svm", b"1 1:2\n0 2:1 2:3\n", "line 2: give each index once"),
+        ("a.csv.gz", gzip.compress(CONTENT, mtime=0)[:-12], "whole copy"),
+        ("a.csv.xz", lzma.compress(CONTENT)[:-30], "whole copy"),
+        ("a.zip", CONTENT, "whole copy"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, content, name=name)
+
+
+def test_rows_keep_their_numbers_and_a_skipped_title_is_told(tmp_path, caplog):
+    table = read(tmp_path, b'Our donors\n\nid,gift\n"a\nb",1\n\nc,x\n')
+    assert "row 3 is the header" in caplog.text
+    with pytest.raises(InputError, match="row 6"):
+        table.numbers("gift")
+
+
+def test_a_row_is_not_empty_because_the_wanted_cells_are(tmp_path):
+    assert len(read(tmp_path, b"id,gift,note\n,,kept\n").cells) == 1
+
+
+def test_one_column_with_decimal_commas(tmp_path):
+    assert read(tmp_path, b"gift\n0,5\n12,25\n", ["gift"]).numbers("gift").tolist() == [0.5, 12.25]
+
+
+@pytest.mark.parametrize("decimal", [None, "comma"])
+def test_typed_numbers_are_never_in_doubt(tmp_path, decimal):
+    frame = pd.DataFrame({"id": [7.0, 8.0, 9.0], "gift": [1.234, None, 1e-7]})
+    frame.to_parquet(tmp_path / "a.parquet")
+    frame.to_excel(tmp_path / "a.xlsx", index=False, startrow=2, startcol=1)
+    for name in ("a.parquet", "a.xlsx"):
+        table = read_columns(tmp_path / name, ["id", "gift"], Conventions(decimal))
+        assert table.cells["id"].tolist() == ["7", "8", "9"]
+        np.testing.assert_array_equal(table.numbers("gift"), frame["gift"])
+
+
+def test_the_sheet_is_found_by_its_columns_or_must_be_named(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    book.active.append(["Read me"])
+    for title, gift in (("May", 5), ("June", 6)):
+        sheet = book.create_sheet(title)
+        sheet.append(["id", "gift", title])
+        sheet.append([7, gift])
+        sheet["A2"].number_format = "000"
+    book.save(path)
+    assert read_columns(path, ["id", "June"]).cells["id"].tolist() == ["007"]
+    assert read_columns(path, ["gift"], Conventions(sheet="june")).numbers("gift") == [6]
+    with pytest.raises(InputError, match='Set the option "sheet"'):
+        read_columns(path, ["gift"])
+
+
+def test_libsvms_format_is_read_as_scikit_learn_writes_it(tmp_path):
+    features = np.array([[0, 0, 0], [1.234, 0, -2e-5], [0, 3, 0]])
+    dump_svmlight_file(features, [1, -1, 1], str(tmp_path / "a"), zero_based=False, comment="hi")
+    table = read_columns(tmp_path / "a", ["label", "1", "2", "3"])
+    assert table.labels("label").tolist() == [True, False, True]
+    np.testing.assert_allclose(np.column_stack([table.numbers(c) for c in "123"]), features)
+
+
+def test_the_limits_are_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "LONGEST_ROW", 100)
+    with pytest.raises(InputError, match="a row of over 100 characters"):
+        read(tmp_path, b"id,gift\n" + b"1," * 60)
+    monkeypatch.setattr(unpacking, "LARGEST_UNPACKED", 1000)
+    with pytest.raises(InputError, match="unpacks to over"):
+        read(tmp_path, gzip.compress(CONTENT * 100))
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    st.lists(st.text(' ,;|\t\r\n"=07a\xe9\u20ac', max_size=6), min_size=1, max_size=8),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.sampled_from([[], [["A title, and more"], []]]),
+)
+def test_any_text_comes_back_as_typed(tmp_path_factory, ids, separator, encoding, end, title):
+    rows = [*title, ["id", "gift"], *([each, "1"] for each in ids)]
+    lines = [io.StringIO() for _ in rows]
+    for line, row in zip(lines, rows, strict=True):
+        csv.writer(line, delimiter=separator).writerow(row)
+    content = "".join(line.getvalue()[:-2] + end for line in lines).encode(encoding)
+    assert read(tmp_path_factory.getbasetemp(), content).cells["id"].tolist() == ids
