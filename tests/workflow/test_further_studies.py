@@ -6,6 +6,8 @@ import pytest
 
 from oddsmith.calibrators import CALIBRATORS
 
+pytestmark = pytest.mark.xdist_group("charity")
+
 
 @pytest.fixture(scope="module")
 def studied(charity, tmp_path_factory):

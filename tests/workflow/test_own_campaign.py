@@ -12,6 +12,8 @@ import pytest
 from tests.support.donors import donors
 from tests.workflow.conftest import ROOT
 
+pytestmark = pytest.mark.xdist_group("analyst")
+
 
 @pytest.fixture(scope="module")
 def analyst(tmp_path_factory):

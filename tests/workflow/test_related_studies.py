@@ -2,6 +2,8 @@ import pytest
 
 from tests.workflow.conftest import ROOT, Workflow
 
+pytestmark = pytest.mark.xdist_group("tutorial")
+
 
 @pytest.fixture(scope="module")
 def tutorial(tmp_path_factory):

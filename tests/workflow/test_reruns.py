@@ -5,6 +5,8 @@ import signal
 import pandas as pd
 import pytest
 
+pytestmark = pytest.mark.xdist_group("small")
+
 PRESENTATION = {"draw_figure", "paste_tables", "write_report"}
 FROM_DECISIONS = {"decide", "evaluate_decisions", *PRESENTATION}
 FROM_CALIBRATION = {"calibrate_scores", "bin_table", *FROM_DECISIONS}

@@ -32,8 +32,9 @@ def headline(forecast: Facts, currency: str) -> str:
     return (
         f"Mail {ours['mailed']:,} of the {forecast['people']:,} prospects. Expect a profit of "
         f"{numbers(ours['profit'], 'profit')}, and very likely "
-        f"{numbers.span(ours['low'], ours['high'], 'profit')}. Mailing everyone would bring about "
-        f"{numbers(everyone['profit'], 'profit')}."
+        f"{numbers.span(ours['low'], ours['high'], 'profit')}. Mailing everyone would cost "
+        f"{numbers(everyone['cost'], 'profit')} in place of {numbers(ours['cost'], 'profit')}, "
+        f"for a profit of about {numbers(everyone['profit'], 'profit')}."
     )
 
 
