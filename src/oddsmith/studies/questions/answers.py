@@ -54,7 +54,7 @@ def kernels(table: pd.DataFrame) -> str:
     rbf = _lowest({n: row for n, row in rows.items() if n.startswith("gamma")}, "held_out_log_loss")
 
     def overfit(row: Row) -> str:
-        return f"{row['fit_auc'] - row['test_auc']:.2f}"
+        return f"{row['fit_auc'] - row['test_auc']:z.2f}"
 
     return (
         f"AUC falls from fitted to test rows by {overfit(paper)} for the paper's SVM, by "
