@@ -17,7 +17,7 @@ SOLVERS = {
 }
 
 
-# At this size the fast solver takes about ten minutes, and LIBSVM hours.
+# Five times the Cup's rows. Time grows with their square, so LIBSVM needs hours here.
 MOST_EXACT_ROWS = 500_000
 
 
