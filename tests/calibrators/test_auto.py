@@ -43,6 +43,16 @@ def test_the_choice_follows_the_shape_of_the_truth(curve, winners):
     assert np.isfinite(list(model.comparison_.values())).all()
 
 
+def test_a_flexible_method_needs_a_clear_lead():
+    models = [
+        Auto(candidates=["platt", "isotonic"]).fit(*draw(expit, rows=40, seed=seed))
+        for seed in range(10)
+    ]
+    leads = [40 * (each.comparison_["platt"] - each.comparison_["isotonic"]) for each in models]
+    assert 0 < max(leads) < 6
+    assert {model.chosen_ for model in models} == {"platt"}
+
+
 def test_a_certain_mistake_rules_out_leaving_as_is():
     margins, y = draw(expit, rows=100)
     model = Auto().fit([*expit(margins), 0], [*y, True])

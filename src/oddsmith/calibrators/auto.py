@@ -14,6 +14,11 @@ from oddsmith.errors import InputError
 # Unsmoothed, these give 0 or 1 to their end groups, and one surprise makes the log-loss infinite.
 _SMOOTHED = {"binning": {"smoothing": 2.0}, "isotonic": {"smoothing": 2.0}}
 
+# On few rows, a flexible candidate often wins by luck, so it is charged this many nats over all the
+# rows together. The charges were tuned on the development half of the leaderboard.
+_CHARGES = {"as_is": 0, "temperature": 0, "platt": 0, "isotonic": 6, "binning": 6}
+_USUAL_CHARGE = 2
+
 _NAME = Rule("a name", lambda x: isinstance(x, str))
 _CALIBRATOR = Rule(
     "a fitted calibrator", lambda x: isinstance(x, Calibrator) and x.__sklearn_is_fitted__()
@@ -27,8 +32,9 @@ _LOSSES = Rule(
 class Auto(Calibrator):
     """Fit the one of `candidates` with the least log-loss over stratified `folds`.
 
-    `comparison_` maps each name to that log-loss, in nats, best first; a draw goes to the earlier
-    candidate. `chosen_` names the winner and `calibrator_` is its fit on all rows.
+    `comparison_` maps each name to that log-loss, in nats, least first. A candidate more flexible
+    than Platt's method must lead by 2 nats over all rows together; binning and isotonic by 6.
+    `chosen_` names the winner and `calibrator_` is its fit on all rows.
 
     A class with fewer rows than `folds` lowers their number. With a single row in a class nothing
     can be compared: `comparison_` is empty, and the choice is "platt", or else the first candidate.
@@ -75,7 +81,11 @@ class Auto(Calibrator):
         }
         self.comparison_ = self._compare(candidates, sample)
         fallback = "platt" if "platt" in candidates else self.candidates[0]
-        self.chosen_ = next(iter(self.comparison_), fallback)
+        charged = {
+            name: round(loss + _CHARGES.get(name, _USUAL_CHARGE) / len(sample.scores), 9)
+            for name, loss in self.comparison_.items()
+        }
+        self.chosen_ = min(charged, key=charged.__getitem__, default=fallback)
         self.calibrator_ = candidates[self.chosen_]._fit_checked(sample)
 
     def _predict(self, scores: Floats) -> Floats:
