@@ -53,6 +53,13 @@ def test_the_list_earns_nearly_the_most_possible_and_within_its_forecast(campaig
     assert forecast["shifted"] == []
 
 
+def test_a_new_category_is_told(campaign, tmp_path, caplog):
+    prospects = donors(20, seed=1)[0]
+    prospects.loc[[3, 5], "region"] = "Nroth"
+    listed(campaign, tmp_path, prospects)
+    assert 'in 2 rows, from row 5, "region" holds a category that is new' in caplog.text
+
+
 def test_the_test_rows_change_nothing_in_the_campaign(past, campaign, tmp_path):
     people, recipes = past
     spoilt = people.copy()

@@ -14,8 +14,8 @@ def mapped(recipe, **cells):
 
 
 def test_categories_ignore_case_and_spaces_and_new_ones_count_as_other():
-    indicators = mapped({"categories": ["NA", "yes"]}, a=["na ", "TRUE", "new"])
-    np.testing.assert_array_equal(indicators, np.eye(3))
+    indicators = mapped({"categories": ["NA", "yes", "\xe9"]}, a=["na ", "TRUE", "E\u0301", "new"])
+    np.testing.assert_array_equal(indicators, np.eye(4))
 
 
 def test_dates_count_in_months_and_zero_is_unknown():

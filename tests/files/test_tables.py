@@ -82,6 +82,7 @@ def test_a_cell_that_is_no_number_is_named(tmp_path, cell):
         ("a.csv", b"id,gift\n1,2\n3,4,5\n", "row 3: 3 cells, but the header has 2"),
         ("a.csv", b'id,gift\n1,"2\n3,4\n', "row 2: a quotation mark is out of place"),
         ("a.csv", b"id,gift\n\x81,2\n", 'set the option "encoding"'),
+        ("a.csv", b"id,gift\n1,2\nTotal,2\n", "row 3 seems to hold totals"),
         ("a.csv", b"1,2\n3,4\n", 'no column "id"'),
         ("a.xls", b"\xd0\xcf\x11\xe0", "Save it as plain xlsx"),
         ("a.parquet", b"PAR1\x15 and no more", "whole copy"),

@@ -1,5 +1,6 @@
 """A fitted campaign, which scores a new file without retraining."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
@@ -10,7 +11,7 @@ import pandas as pd
 from oddsmith.arrays import Floats
 from oddsmith.calibrators import Calibrator
 from oddsmith.campaign.drift import Profile
-from oddsmith.features.mapping import follow_all
+from oddsmith.features.mapping import OTHER, follow_all
 from oddsmith.features.recipes import Recipe, source_columns
 from oddsmith.features.scaling import Scaler
 from oddsmith.files.atomic import StrPath
@@ -20,6 +21,8 @@ from oddsmith.learners.additive import Additive
 from oddsmith.saving.codec import encode
 from oddsmith.saving.file import CAMPAIGN_FORMAT, read_document, write_document
 from oddsmith.svm.model import Model
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +50,16 @@ class Campaign:
 
     def read(self, table: TextTable) -> pd.DataFrame:
         """A file's inputs as numbers."""
-        return inputs_of(pd.DataFrame(follow_all(self.recipes, table)))
+        inputs = inputs_of(pd.DataFrame(follow_all(self.recipes, table)))
+        for name, is_other in inputs.filter(like=f" = {OTHER}").items():
+            if is_other.any() and not self.scaler[str(name)]["mean"]:
+                column, rows = (
+                    str(name).removesuffix(f" = {OTHER}"),
+                    table.cells.index[is_other > 0],
+                )
+                message = '%s: in %d rows, from row %d, "%s" holds a category that is new.'
+                logger.warning(message, table.name, len(rows), rows[0], column)
+        return inputs
 
     def predict(self, inputs: pd.DataFrame) -> tuple[Floats, Floats]:
         """Each person's probability of giving, and the gift to expect if they do."""

@@ -1,5 +1,6 @@
 """Rows of cells from any kind of file, and where among them the header is."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -62,5 +63,5 @@ class Grid:
 
 
 def fold(name: str) -> str:
-    """A name without its letter case and stray spaces."""
-    return " ".join(name.casefold().split())
+    """A name without its letter case, stray spaces, or the way its accents are encoded."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

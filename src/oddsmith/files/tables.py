@@ -76,6 +76,7 @@ class TableFile:
                 texts[column].append(pa.array(cells, pa.large_string()))
         if not numbers:
             raise InputError(f"{self.name} has only a header. Give at least one row.")
+        self._refuse_totals(block_numbers[-1], rows[-1])
         table = pa.table({column: pa.chunked_array(parts) for column, parts in texts.items()})
         index = pd.Index(pa.chunked_array(numbers).to_numpy(), copy=False)
         return TextTable(
@@ -85,6 +86,11 @@ class TableFile:
             conventions=self.conventions,
             semicolons=self.grid.separator == ";",
         )
+
+    def _refuse_totals(self, number: int, row: Row) -> None:
+        first = next(filter(None, (fold(as_text(cell)) for cell in row)), "")
+        if first.rstrip(":") in ("total", "totals", "grand total", "sum"):
+            raise InputError(f"{self.name}, row {number:,} seems to hold totals. Delete it.")
 
     def _fitted(self, number: int, row: Row) -> Row:
         """Blank cells past the last name may come and go. In text, all others must be there."""
