@@ -10,6 +10,8 @@ pytestmark = pytest.mark.xdist_group("small")
 PRESENTATION = {"draw_figure", "paste_tables", "write_report"}
 FROM_DECISIONS = {"decide", "evaluate_decisions", *PRESENTATION}
 FROM_CALIBRATION = {"calibrate_scores", "bin_table", *FROM_DECISIONS}
+MAILING_PAGE = {"draw_mailing", "write_mailing", "write_report"}
+MAILING = {"fit_campaign", "check_campaign", *MAILING_PAGE}
 
 
 def test_a_second_run_does_nothing_and_needs_no_network(small):
@@ -21,7 +23,7 @@ def test_a_second_run_does_nothing_and_needs_no_network(small):
     ("setting", "reruns"),
     [
         ({"bins": 5}, FROM_CALIBRATION),
-        ({"cost": 1}, FROM_DECISIONS),
+        ({"cost": 1}, {"check_campaign", *MAILING_PAGE, *FROM_DECISIONS}),
         ({"heckman": True}, {"predict_gifts", *FROM_DECISIONS}),
     ],
 )
@@ -46,9 +48,9 @@ def edit(small):
 @pytest.mark.parametrize(
     ("module", "reruns"),
     [
-        ("plots/matplotlibrc", {"draw_figure", "write_report"}),
-        ("calibrators/binning.py", FROM_CALIBRATION),
-        ("svm/approximate.py", set()),
+        ("plots/matplotlibrc", {"draw_figure", *MAILING_PAGE}),
+        ("calibrators/binning.py", FROM_CALIBRATION | MAILING),
+        ("svm/approximate.py", MAILING),
     ],
 )
 def test_an_edited_module_reruns_just_what_imports_it(small, edit, module, reruns):
