@@ -96,12 +96,13 @@ class Auto(Calibrator):
         if folds < 2:
             return {}
         fold_of = _deal(sample, folds, np.random.default_rng(self.random_state))
-        held_out = {name: np.empty(len(fold_of)) for name in candidates}
+        total = len(fold_of) if sample.weights is None else float(sample.weights.sum())
+        losses = dict.fromkeys(candidates, 0.0)
         for fold in range(folds):
-            training, rows = sample.take(fold_of != fold), fold_of == fold
+            training, held = sample.take(fold_of != fold), sample.take(fold_of == fold)
             for name, candidate in candidates.items():
-                held_out[name][rows] = candidate._fit_checked(training).predict(sample.scores[rows])
-        losses = {name: _log_loss(sample, p) for name, p in held_out.items()}
+                probabilities = candidate._fit_checked(training).predict(held.scores)
+                losses[name] += _summed_log_loss(held, probabilities) / total
         return dict(sorted(losses.items(), key=lambda item: round(item[1], 9)))
 
 
@@ -124,7 +125,7 @@ def _deal(sample: Sample, folds: int, rng: np.random.Generator) -> Ints:
     return fold_of
 
 
-def _log_loss(sample: Sample, probabilities: Floats) -> float:
+def _summed_log_loss(sample: Sample, probabilities: Floats) -> float:
     with np.errstate(divide="ignore"):
         losses = -np.log(np.where(sample.positive, probabilities, 1 - probabilities))
-    return float(np.average(losses, weights=sample.weights))
+    return float(losses.sum() if sample.weights is None else losses @ sample.weights)
