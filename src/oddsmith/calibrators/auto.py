@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from oddsmith import checks
 from oddsmith.arrays import Floats, Ints
-from oddsmith.calibrators.base import Calibrator, Sample, Traits
+from oddsmith.calibrators.base import Calibrator, Sample, Traits, guess_input
 from oddsmith.calibrators.state import Rule, fitted
 from oddsmith.errors import InputError
 
@@ -72,8 +72,7 @@ class Auto(Calibrator):
         checks.require_count(self.random_state, "random_state", minimum=0)
 
     def _fit(self, sample: Sample) -> None:
-        in_unit_range = sample.scores.min() >= 0 and sample.scores.max() <= 1
-        scale = self.input or ("probability" if in_unit_range else "margin")
+        scale = self.input or guess_input(sample.scores)
         classes = _candidate_classes()
         candidates = {
             name: classes[name]().set_params(input=scale, **_SMOOTHED.get(name, {}))

@@ -21,6 +21,11 @@ INPUTS = ("margin", "probability")
 _WIDEST_LOG_ODDS = (-745.0, 37.0)
 
 
+def guess_input(scores: Floats) -> str:
+    """Scores that all lie in [0, 1] are taken as probabilities, and others as margins."""
+    return "probability" if scores.min() >= 0 and scores.max() <= 1 else "margin"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Traits:
     """What a method promises with its default options. One test suite holds each to its word."""

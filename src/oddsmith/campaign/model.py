@@ -13,7 +13,7 @@ from oddsmith.calibrators import Calibrator
 from oddsmith.campaign.drift import Profile
 from oddsmith.features.mapping import OTHER, follow_all
 from oddsmith.features.recipes import Recipe, source_columns
-from oddsmith.features.scaling import Scaler
+from oddsmith.features.scaling import Scaler, z_score
 from oddsmith.files.atomic import StrPath
 from oddsmith.files.text_table import TextTable
 from oddsmith.gifts import GiftModel
@@ -96,6 +96,5 @@ def inputs_of(rows: pd.DataFrame) -> pd.DataFrame:
 
 def design(inputs: pd.DataFrame, scaler: Scaler, gappy: Sequence[str]) -> Floats:
     """Z-scores, with 0 for a missing value, and then whether each `gappy` input is missing."""
-    moments = pd.DataFrame(scaler)
-    scaled = (inputs[moments.columns] - moments.loc["mean"]) / moments.loc["scale"]
-    return np.hstack([scaled.fillna(0), inputs[list(gappy)].isna()]).astype(float)
+    scaled = z_score(inputs, scaler, mark="")[list(scaler)]
+    return np.hstack([scaled, inputs[list(gappy)].isna()]).astype(float)

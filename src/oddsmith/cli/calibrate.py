@@ -8,6 +8,7 @@ import yaml
 
 from oddsmith.arrays import Bools, Floats
 from oddsmith.calibrators import Auto, make_calibrator
+from oddsmith.calibrators.base import guess_input
 from oddsmith.checks import require_both_classes
 from oddsmith.cli.terminal import destination, logger, readable
 from oddsmith.errors import InputError
@@ -34,7 +35,7 @@ def fit_and_save(
     calibrator = make_calibrator(method, **dict(map(_setting, settings)))
     scale = scale or calibrator.input
     scores, positive, weights = _read(file, conventions, score, label, weight, scale)
-    scale = scale or ("probability" if 0 <= scores.min() <= scores.max() <= 1 else "margin")
+    scale = scale or guess_input(scores)
     logger.info("Fitting %s to %s rows", method, f"{len(scores):,}")
     calibrator.set_params(input=scale).fit(scores, positive, weights)
     write_document(encode_fitted(calibrator), output, FORMAT, score_column=score)

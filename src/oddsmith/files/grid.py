@@ -59,7 +59,8 @@ class Grid:
 
     def regular_rows(self, place: int) -> int:
         """How many of the top rows after the header are as wide as it is."""
-        return sum(len(row) == len(self.names(place)) for row in self.top[place + 1 :])
+        width = len(self.names(place))
+        return sum(len(row) == width for row in self.top[place + 1 :])
 
 
 def fold(name: str) -> str:

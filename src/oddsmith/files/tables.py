@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -32,7 +33,7 @@ class TableFile:
     header_row: int
     conventions: Conventions
 
-    @property
+    @cached_property
     def header(self) -> list[str]:
         return self.grid.names(self.header_row - 1)
 

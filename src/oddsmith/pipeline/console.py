@@ -42,7 +42,7 @@ def available_or_exit(supply: Supply, problems: Sequence[str]) -> list[str]:
             f"Error: none of this study's data sets can be had. For {problems[0]}, "
             f"{absent[problems[0]]}. Run it online, or add: --config data_dir=FOLDER"
         )
-    return supply.available(problems)
+    return [problem for problem in problems if problem not in absent]
 
 
 def begin(plan: Plan, targets: Collection[str]) -> None:
