@@ -1,14 +1,12 @@
 # Drish (2001) from raw data to report. `snakemake --cores 8` runs it; see docs/workflow.md.
 
-from pathlib import Path
-
 from snakemake.utils import min_version
 
-from oddsmith.pipeline import console
+from oddsmith.pipeline import console, places
 
 min_version("9.0")
 
-ROOT = Path(workflow.basedir)
+ROOT = places.workflow_root(beside=str(workflow.current_basedir))
 
 
 configfile: ROOT / "config/config.yaml"
@@ -17,8 +15,9 @@ configfile: ROOT / "config/config.yaml"
 report: "workflow/report/workflow.rst"
 
 
-plan = console.plan_or_exit(config, root=ROOT)
+plan = console.plan_or_exit(config, root=ROOT, is_remote=workflow.remote_exec)
 settings = plan.settings
+places.share_source()
 
 
 include: "workflow/rules/common.smk"

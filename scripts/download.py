@@ -11,6 +11,6 @@ with job(snakemake.log[0], progress_after=2):
 
     def verify(draft: Path, url: str) -> None:
         layout = Layout(**params.layout)
-        read_verified(draft, layout, labelled=params.labelled, expect=params.expect, name=url)
+        read_verified(draft, layout, labelled=params.labelled, described=params.described, name=url)
 
     download(params.urls, Path(snakemake.output.file), verify)

@@ -5,11 +5,12 @@ from oddsmith.features.splits import grid_samples
 from oddsmith.files.stages import read_table, write_table
 from oddsmith.pipeline.job import job
 from oddsmith.studies.drish.scoring import score_with_svm
-from oddsmith.studies.drish.training import train_svm
+from oddsmith.studies.drish.training import require_feasible, train_svm
 from oddsmith.svm.model_file import write_model
 
 with job(snakemake.log[0]):
     params, people = snakemake.params, read_table(snakemake.input.people)
+    require_feasible(people, params.solver)
     fit, check = grid_samples(
         people, rows=params.grid_rows, sample=params.grid_sample, seed=params.seed
     )

@@ -25,7 +25,9 @@ def fetch(server, generated, tmp_path):
         download(
             [f"{server.url(manner)}/{name}" for manner in manners],
             tmp_path / name,
-            lambda path, url: read_verified(path, LAYOUT, labelled=True, expect=expect, name=url),
+            lambda path, url: read_verified(
+                path, LAYOUT, labelled=True, described={"expect": expect}, name=url
+            ),
             retry_pauses=[0],
         )
         return (tmp_path / name).read_bytes()

@@ -2,7 +2,9 @@
 
 import json
 from dataclasses import asdict
+from pathlib import Path
 
+from oddsmith.datasets.reading import holds_outcomes
 from oddsmith.pipeline.code_hash import code_hash
 from oddsmith.pipeline.studies import RELATED, study_plan
 from oddsmith.pipeline.supply import DOWNLOADS, Supply

@@ -1,4 +1,5 @@
 # A rule for each file that is missing. Files at hand have none, so nothing can replace them.
+# Downloads stay off a cluster's nodes, which often have no network.
 
 for role, urls in plan.downloads.items():
 
@@ -9,6 +10,7 @@ for role, urls in plan.downloads.items():
             file=plan.paths[role],
         log:
             f"{LOGS}/download/{role}.log",
+        localrule: True
         conda:
             ENV
         threads: 1
@@ -16,8 +18,9 @@ for role, urls in plan.downloads.items():
             mem_mb=500,
         params:
             urls=urls,
-            layout=settings.layout,
-            labelled=role != "test" or "test_labels" not in settings.files,
-            expect=settings.files[role].get("expect", {}),
+            # A do-not-mail list may name a person twice.
+            layout=settings.layout | ({"id": None} if role == "do_not_mail" else {}),
+            labelled=holds_outcomes(role, settings.files),
+            described=settings.files[role],
         script:
             "../../scripts/download.py"

@@ -1,6 +1,11 @@
 # Public classification problems, for the related studies and the sixth question.
 
-supply = Supply(ROOT / "config/problems.yaml", plan.problem_folders, offline=settings.offline)
+supply = Supply(
+    ROOT / "config/problems.yaml",
+    plan.problem_folders,
+    offline=settings.offline,
+    may_probe=not workflow.remote_exec,
+)
 PROBLEM = "data/problems/{problem}.parquet"
 
 
@@ -15,6 +20,7 @@ rule download_problem:
         "logs/problems/download/{source}.log",
     wildcard_constraints:
         source="|".join(supply.not_downloaded()),
+    localrule: True
     conda:
         ENV
     threads: 1

@@ -13,7 +13,7 @@ rule try_c_pos:
         ENV
     threads: 1
     resources:
-        mem_mb=800,
+        mem_mb=1400,
     params:
         c_neg=settings.c_neg,
         gamma=settings.gamma,
@@ -77,7 +77,7 @@ rule train_svm:
         ENV
     threads: 1
     resources:
-        mem_mb=1400,
+        mem_mb=2200,
     params:
         c_neg=settings.c_neg,
         gamma=settings.gamma,

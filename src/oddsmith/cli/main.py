@@ -12,6 +12,9 @@ from oddsmith.cli import options
 from oddsmith.cli.options import column
 from oddsmith.cli.terminal import command, tell
 from oddsmith.files.conventions import Conventions
+from oddsmith.pipeline.places import workflow_root
+
+_PLACING_FLAGS = ("--executor", "--jobs", "-j", "--profile", "--workflow-profile")
 
 app = typer.Typer(
     help="Turn scores into probabilities, and probabilities into mailing decisions.",
@@ -104,12 +107,13 @@ def run(context: typer.Context) -> None:
       oddsmith run                                        Drish's study
       oddsmith run mailing --config dataset=donors.yaml   your mailing list
       oddsmith run --config dataset=donors.yaml           that, and the study on your data
+      oddsmith run --workflow-profile slurm               on a Slurm cluster
     """
-    package = Path(__file__).parents[1]
-    root = package / "_workflow" if (package / "_workflow").is_dir() else package.parents[1]
+    # On a cluster, this machine's cores would cap the whole run.
+    is_placed = any(word.startswith(_PLACING_FLAGS) for word in context.args)
     # A later argument wins. The last of ours takes one value, so that a target can follow it.
-    defaults = ["--workflow-profile", root / "workflow/profiles/default", "--cores", "all"]
-    arguments = [*defaults, "--snakefile", root / "Snakefile", *context.args]
+    cores = [] if is_placed else ["--cores", "all"]
+    arguments = [*cores, "--snakefile", workflow_root() / "workflow/Snakefile", *context.args]
     os.execve(
         sys.executable,
         [sys.executable, "-m", "snakemake", *map(str, arguments)],

@@ -1,14 +1,15 @@
 """Read one file of a campaign and verify it by its content."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from oddsmith.arrays import Bools, Floats
 from oddsmith.errors import InputError
-from oddsmith.files.conventions import DETECT, Conventions
+from oddsmith.files.conventions import Conventions
 from oddsmith.files.tables import read_columns
 from oddsmith.files.text_table import TextTable
 
@@ -22,26 +23,30 @@ class Layout:
     id: str | None = None
 
 
+def holds_outcomes(role: str, roles: Collection[str]) -> bool:
+    """Whether a campaign's file says how people answered."""
+    return role in ("train", "test_labels") or (role == "test" and "test_labels" not in roles)
+
+
 def read_verified(
     path: Path,
     layout: Layout,
     *,
     labelled: bool,
-    expect: Mapping[str, float],
+    described: Mapping[str, Any],
     columns: Sequence[str] = (),
-    conventions: Conventions = DETECT,
     name: str | None = None,
 ) -> TextTable:
-    """Read the file, and refuse it unless its counts and totals are those in `expect`."""
+    """Read the file as its definition `described` it, with the counts and totals it `expect`s."""
     wanted = [*([layout.id] if layout.id else []), *columns]
     if labelled:
         wanted += filter(None, [layout.label, layout.gift])
-    table = read_columns(path, wanted, conventions, name=name)
+    table = read_columns(path, wanted, Conventions.of(described), name=name)
     found: dict[str, float | None] = {"rows": len(table.cells), "columns": table.width}
     if labelled:
         positive, gifts = outcomes(table, layout)
         found |= {"positives": int(positive.sum()), "gift_total": round(np.nansum(gifts), 2)}
-    for fact, expected in expect.items():
+    for fact, expected in described.get("expect", {}).items():
         if fact in found and found[fact] != expected:
             raise InputError(
                 f"{table.name} is not the expected file: {fact} is {found[fact]:,}, not "

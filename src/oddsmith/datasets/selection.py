@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from oddsmith.columns import AS_TYPED, marked
-from oddsmith.datasets.reading import Layout, outcomes, read_verified
+from oddsmith.datasets.reading import Layout, holds_outcomes, outcomes, read_verified
 from oddsmith.files.conventions import Conventions
 from oddsmith.files.text_table import TextTable
 
@@ -29,9 +29,8 @@ def select_columns(
         role: read_verified(
             Path(path),
             layout,
-            labelled=role != "test" or "test_labels" not in paths,
-            expect=files.get(role, {}).get("expect", {}),
-            conventions=Conventions.of(files.get(role, {})),
+            labelled=holds_outcomes(role, paths),
+            described=files.get(role, {}),
             columns=() if role == "test_labels" else columns,
         )
         for role, path in paths.items()

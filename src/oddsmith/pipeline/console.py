@@ -1,7 +1,6 @@
 """The start and end of a run, as the person at the terminal sees them."""
 
 import fcntl
-import os
 import sys
 import textwrap
 from collections.abc import Collection, Mapping, Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from oddsmith.errors import InputError
+from oddsmith.pipeline.places import launch_dir
 from oddsmith.pipeline.plan import Plan, make_plan, remember_data_dir
 from oddsmith.pipeline.studies import PROBLEMS
 from oddsmith.pipeline.supply import Supply
@@ -18,12 +18,11 @@ from oddsmith.report.index import write_index
 _held_locks: list[IO[str]] = []
 
 
-def plan_or_exit(config: Mapping[str, Any], *, root: Path) -> Plan:
+def plan_or_exit(config: Mapping[str, Any], *, root: Path, is_remote: bool) -> Plan:
     """Plan the run. Bad settings end the program with their message."""
-    # With --directory, Snakemake has already moved. The shell still knows where it started.
-    launch_dir = Path(os.environ.get("PWD", root))
     try:
-        return make_plan(config, root=root, launch_dir=launch_dir)
+        started_in = launch_dir(is_remote=is_remote)
+        return make_plan(config, root=root, launch_dir=started_in, may_probe=not is_remote)
     except InputError as error:
         sys.exit(f"Error: {error}")
 

@@ -1,6 +1,6 @@
 """Decide, before any work, which data set runs and where its files come from."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -43,8 +43,14 @@ class Plan:
         return {name: value for name, value in asdict(self.settings).items() if name not in places}
 
 
-def make_plan(config: Mapping[str, Any], *, root: Path, launch_dir: Path) -> Plan:
-    """Plan a run from the working directory. `launch_dir` is where the command was typed."""
+def make_plan(
+    config: Mapping[str, Any], *, root: Path, launch_dir: Path, may_probe: bool = True
+) -> Plan:
+    """Plan a run from the working directory. `launch_dir` is where the command was typed.
+
+    A job on a cluster plans again, and may not probe: what could be downloaded has been by then,
+    and the node's own network must change nothing.
+    """
     checked = check_config(config, root)
     if "data_dir" in checked:
         folder = _existing("data_dir", checked["data_dir"], launch_dir)
@@ -60,7 +66,7 @@ def make_plan(config: Mapping[str, Any], *, root: Path, launch_dir: Path) -> Pla
 
     named = "dataset" in checked
     plan = plan_for(checked.get("dataset", _PREFERRED))
-    obstacle = _obstacle(plan, probe=not named)
+    obstacle = _obstacle(plan, lambda urls: named or (may_probe and any_reachable(urls)))
     if not obstacle:
         return plan
     if named:
@@ -118,7 +124,7 @@ def _data_dir_note(dataset: str) -> Path:
     return Path("data", dataset, ".data_dir")
 
 
-def _obstacle(plan: Plan, *, probe: bool) -> str:
+def _obstacle(plan: Plan, answers: Callable[[list[str]], bool]) -> str:
     """Why the plan cannot be carried out, or nothing."""
     if not plan.downloads:
         return ""
@@ -126,7 +132,7 @@ def _obstacle(plan: Plan, *, probe: bool) -> str:
         reason = "it has no mirror to download from"
     elif plan.settings.offline:
         reason = "offline is on"
-    elif probe and not any_reachable(next(iter(plan.downloads.values()))):
+    elif not answers(next(iter(plan.downloads.values()))):
         reason = "no mirror answered"
     else:
         return ""

@@ -15,8 +15,11 @@ DOWNLOADS = "data/raw/problems"
 class Supply:
     """Local files win over a download. Only a problem that is asked for touches the network."""
 
-    def __init__(self, catalogue: Path, folders: Sequence[Path], *, offline: bool) -> None:
-        self._catalogue, self._folders, self._offline = read_yaml(catalogue), folders, offline
+    def __init__(
+        self, catalogue: Path, folders: Sequence[Path], *, offline: bool, may_probe: bool = True
+    ) -> None:
+        self._catalogue, self._folders = read_yaml(catalogue), folders
+        self._offline, self._may_probe = offline, may_probe
         self._answering: dict[str, bool] = {}
 
     def entry(self, problem: str) -> Entry:
@@ -57,5 +60,5 @@ class Supply:
         url = entry.remote.described_at or entry.remote.urls[0]
         host = urlsplit(url).netloc
         if host not in self._answering:
-            self._answering[host] = any_reachable([url])
+            self._answering[host] = self._may_probe and any_reachable([url])
         return "" if self._answering[host] else f"{missing}, and {host} did not answer"
