@@ -3,6 +3,7 @@ import csv
 import gzip
 import io
 import lzma
+import re
 import zipfile
 
 import numpy as np
@@ -137,6 +138,28 @@ def test_the_sheet_is_found_by_its_columns_or_must_be_named(tmp_path):
     assert read_columns(path, ["gift"], Conventions(sheet="june")).numbers("gift") == [6]
     with pytest.raises(InputError, match='Set the option "sheet"'):
         read_columns(path, ["gift"])
+
+
+def test_a_formula_counts_by_its_saved_value_and_is_refused_without_one(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    for row in (["id", "gift", "note"], [1, 4], [], [2, "=B2*2", '=""'], [3, "=B2*3"]):
+        book.active.append(row)
+    book.save(path)
+    assert len(read_columns(path, ["id"]).cells) == 3
+    with pytest.raises(InputError, match='row 4: column "gift" holds a formula with no saved'):
+        read_columns(path, ["gift"])
+
+    # As a spreadsheet program leaves it.
+    with zipfile.ZipFile(path) as saved, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as computed:
+        for name in saved.namelist():
+            xml = saved.read(name).replace(b'<c r="C4">', b'<c r="C4" t="str">')
+            for formula, value in ((b"B2*2", b"8"), (b"B2*3", b"12")):
+                xml = re.sub(
+                    rb"(%s</f>)<v ?/?>(</v>)?" % re.escape(formula), rb"\1<v>%s</v>" % value, xml
+                )
+            computed.writestr(name, xml)
+    table = read_columns(tmp_path / "b.xlsx", ["gift", "note"])
+    assert table.cells.to_dict("list") == {"gift": ["4", "8", "12"], "note": ["", "", ""]}
 
 
 def test_libsvms_format_is_read_as_scikit_learn_writes_it(tmp_path):

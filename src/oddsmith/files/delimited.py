@@ -96,7 +96,8 @@ def _rows(lines: Callable[[], Iterator[str]], separator: str, name: str) -> Iter
         # Unless it is strict, the reader takes all that follows a stray quote for one cell.
         for row in csv.reader(lines(), delimiter=separator, strict=True):
             number += 1
-            yield row if "".join(row).strip() else ()
+            # The garbage collector stops following a tuple of text, so reading is far faster.
+            yield tuple(row) if "".join(row).strip() else ()
     except csv.Error as error:
         raise StrayQuoteError(
             f"{name}, row {number + 1:,}: a quotation mark is out of place ({error}). Close it, "

@@ -1,6 +1,5 @@
 """Write a user's table again with more columns: as text, xlsx or Parquet, by its suffix."""
 
-import csv
 import io
 import logging
 import re
@@ -19,6 +18,7 @@ import pyarrow as pa
 from oddsmith.errors import InputError
 from oddsmith.files.atomic import atomic_path
 from oddsmith.files.grid import Grid, Row, fold
+from oddsmith.files.lines import LineMaker
 from oddsmith.files.tables import TableFile
 from oddsmith.files.typed import as_text
 from oddsmith.files.unpacking import COMPRESSIONS
@@ -30,8 +30,6 @@ Blocks = Iterable[tuple[Sequence[Row], Columns]]
 
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CHARACTERS = 2**20, 2**14, 32_767
 _FRACTION = re.compile(r"^\D*\d+([.,])(\d\d?|\d{4,})\D*$")
-# A sign that only a number or a telephone number follows can call nothing.
-_FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![-\d\s.,()/%$€£]*(?:[eE][-+]?\d+)?$))")
 
 
 def write_with(source: TableFile, added: Columns, path: Path | None) -> None:
@@ -109,27 +107,15 @@ def _text_stream(path: Path | None, encoding: str) -> Iterator[IO[str]]:
 def _write_text(
     names: Row, blocks: Blocks, stream: IO[str], separator: str, decimal: str | None
 ) -> None:
-    guarded = 0
-
-    def cells(values: Iterable[Any]) -> list[str]:
-        nonlocal guarded
-        texts = [value if type(value) is str else as_text(value, decimal) for value in values]
-        for place, text in enumerate(texts):
-            if text[:1] in "=@+- \t\r\n" and _FORMULA.match(text):
-                texts[place], guarded = f"'{text}", guarded + 1
-        return texts
-
-    # With this line end, the writer quotes a cell that holds either character.
-    writer = csv.writer(stream, delimiter=separator, lineterminator="\r\n")
-    writer.writerow(cells(names))
+    maker = LineMaker(separator, decimal)
+    stream.write(maker.lines([[name] for name in names]))
     for rows, added in blocks:
-        columns = [*zip(*rows, strict=True), *(column.tolist() for column in added.values())]
-        writer.writerows(zip(*map(cells, columns), strict=True))
-    if guarded:
+        stream.write(maker.lines([*zip(*rows, strict=True), *added.values()]))
+    if maker.guarded:
         logger.warning(
             "An apostrophe now precedes %s cells that a spreadsheet would run as formulas. "
             "xlsx and Parquet keep them as typed.",
-            f"{guarded:,}",
+            f"{maker.guarded:,}",
         )
 
 

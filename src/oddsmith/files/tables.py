@@ -16,7 +16,7 @@ from oddsmith.files.conventions import DETECT, Conventions
 from oddsmith.files.delimited import text_grids
 from oddsmith.files.grid import Grid, Row, fold
 from oddsmith.files.text_table import TextTable
-from oddsmith.files.typed import as_text, parquet_grid, sheet_grids
+from oddsmith.files.typed import Uncomputed, as_text, parquet_grid, sheet_grids
 from oddsmith.files.unpacking import DAMAGE, container
 
 logger = logging.getLogger(__name__)
@@ -54,14 +54,14 @@ class TableFile:
         """The rows that are not empty, each as wide as the header, with their numbers."""
         width = len(self.header)
         with _refusing_damage(self.name):
-            numbered = islice(enumerate(self.grid.rows(), start=1), self.header_row, None)
-            while block := list(islice(numbered, _CELLS_A_BLOCK // width + 1)):
-                logger.info("%s, row %s", self.name, f"{block[-1][0]:,}")
-                if numbers := [number for number, row in block if row]:
-                    yield (
-                        numbers,
-                        [r if len(r) == width else self._fitted(n, r) for n, r in block if r],
-                    )
+            rows, last = islice(self.grid.rows(), self.header_row, None), self.header_row
+            while block := list(islice(rows, _CELLS_A_BLOCK // width + 1)):
+                numbers = [number for number, row in enumerate(block, start=last + 1) if row]
+                last += len(block)
+                logger.info("%s, row %s", self.name, f"{last:,}")
+                if numbers:
+                    filled = zip(numbers, filter(None, block), strict=True)
+                    yield numbers, [r if len(r) == width else self._fitted(n, r) for n, r in filled]
 
     def read(self, columns: Sequence[str]) -> TextTable:
         """The named columns as text, in memory proportional to them alone."""
@@ -72,6 +72,8 @@ class TableFile:
             numbers.append(pa.array(block_numbers, pa.int64()))
             for column, place in places.items():
                 cells = [row[place] for row in rows]
+                if self.grid.sheet:
+                    self._refuse_uncomputed(column, block_numbers, cells)
                 if not self.grid.separator:
                     cells = [as_text(cell, self.conventions.decimal) for cell in cells]
                 texts[column].append(pa.array(cells, pa.large_string()))
@@ -87,6 +89,14 @@ class TableFile:
             conventions=self.conventions,
             semicolons=self.grid.separator == ";",
         )
+
+    def _refuse_uncomputed(self, column: str, numbers: list[int], cells: Row) -> None:
+        for number, cell in zip(numbers, cells, strict=True):
+            if isinstance(cell, Uncomputed):
+                raise InputError(
+                    f'{self.name}, row {number:,}: column "{column}" holds a formula with no saved '
+                    "value. Open the file in a spreadsheet program, and save it."
+                )
 
     def _refuse_totals(self, number: int, row: Row) -> None:
         first = next(filter(None, (fold(as_text(cell)) for cell in row)), "")

@@ -12,7 +12,11 @@ from typing import Any
 from oddsmith.errors import InputError
 from oddsmith.files.grid import Grid, Row
 
-_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+
+
+class Uncomputed(str):
+    """A formula that was saved without its value, as a program that cannot compute saves it."""
 
 
 def sheet_grids(path: Path, name: str) -> list[Grid]:
@@ -43,17 +47,34 @@ def as_text(value: Any, decimal: str | None = None) -> str:
     if not isinstance(value, float | Decimal):
         return str(value)
     text = str(value).removesuffix(".0")
-    text += "0" * bool(_LIKE_THOUSANDS.fullmatch(text))
+    text += "0" * bool(LIKE_THOUSANDS.fullmatch(text))
     return text.replace(".", ",") if decimal == "comma" else text
 
 
 def _sheet_rows(path: Path, name: str, title: str) -> Iterator[Row]:
-    with _workbook(path, name) as book:
+    """The formulas' values come from a second pass, which starts only if there is a formula."""
+    computed = enumerate(_sheet_cells(path, name, title, data_only=True))
+    for place, cells in enumerate(_sheet_cells(path, name, title, data_only=False)):
+        if any(cell.data_type == "f" for cell in cells):
+            results = next(row for number, row in computed if number == place)
+            row = tuple(map(_result, cells, results))
+        else:
+            row = tuple(map(_value, cells))
+        yield row if any(as_text(value).strip() for value in row) else ()
+
+
+def _sheet_cells(path: Path, name: str, title: str, *, data_only: bool) -> Iterator[Row]:
+    with _workbook(path, name, data_only=data_only) as book:
         sheet = book[title]
         sheet.reset_dimensions()  # many writers understate them
-        for cells in sheet.iter_rows():
-            row = list(map(_value, cells))
-            yield row if any(as_text(value).strip() for value in row) else ()
+        yield from sheet.iter_rows()
+
+
+def _result(formula: Any, result: Any) -> Any:
+    """A formula that gave empty text has a type all the same. One that never ran has none."""
+    if formula.data_type == "f" and result.value is None and result.data_type == "n":
+        return Uncomputed(getattr(formula.value, "text", formula.value))
+    return _value(result)
 
 
 def _value(cell: Any) -> Any:
@@ -64,13 +85,13 @@ def _value(cell: Any) -> Any:
 
 
 @contextmanager
-def _workbook(path: Path, name: str) -> Iterator[Any]:
+def _workbook(path: Path, name: str, *, data_only: bool = True) -> Iterator[Any]:
     import openpyxl
 
     with _refusing_damage(name), path.open("rb") as stream:
         # It warns of styles and extensions that it would lose in saving.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=data_only)
         with closing(book):
             yield book
 
