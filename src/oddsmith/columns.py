@@ -1,5 +1,7 @@
 """How a stage table marks the job of each column, so that no user's name can clash with ours."""
 
+from collections.abc import Collection, Iterable
+
 import pandas as pd
 
 from oddsmith.arrays import Floats
@@ -11,6 +13,23 @@ GIFT_INPUT = "g:"
 EXPECTED_GIFT = "gift:"
 PROBABILITY = "p:"
 MAIL = "mail:"
+
+_EQUALS = " = "
+
+
+def indicator(column: str, category: str) -> str:
+    """The name of the 0 or 1 that says whether `column` holds `category`."""
+    return column + _EQUALS + category
+
+
+def columns_behind(inputs: Iterable[str], known: Collection[str]) -> list[str]:
+    """The `known` names that these inputs are, or are indicators of, each once."""
+    longest_first = sorted(known, key=len, reverse=True)
+    found = (
+        next(name for name in longest_first if (each + _EQUALS).startswith(name + _EQUALS))
+        for each in inputs
+    )
+    return list(dict.fromkeys(found))
 
 
 def marked(rows: pd.DataFrame, mark: str) -> pd.DataFrame:

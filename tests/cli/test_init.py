@@ -1,3 +1,4 @@
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +33,15 @@ def test_the_outcome_is_found_and_telltales_are_left_out(oddsmith, table):
         "cost": 10,
     }
     assert "exists already" in oddsmith("init 'last year.csv'", code=1).stderr
+
+
+def test_dates_ask_for_the_mailing_day_and_prospects_get_today(oddsmith, table):
+    table.to_csv("a.csv", index=False)
+    assert "--as-of" in oddsmith("init a.csv -o -").stderr
+    assert "2020-12-31, not 1/2/20" in oddsmith("init a.csv --as-of 1/2/20", code=1).stderr
+    drafted = oddsmith("init a.csv --prospects a.csv --as-of 2020-01-01 -o -").stdout
+    days = [file["as_of"] for file in yaml.safe_load(drafted)["files"].values()]
+    assert days == ["2020-01-01", date.today().isoformat()]
 
 
 def test_a_gift_alone_must_be_named_and_options_are_kept(oddsmith, table):

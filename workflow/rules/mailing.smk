@@ -26,10 +26,23 @@ rule fit_campaign:
         "../../scripts/fit_campaign.py"
 
 
+use rule fit_campaign as fit_campaign_fold with:
+    input:
+        people=rules.split.output.people,
+        recipes=rules.map_to_numbers.output.recipes,
+    output:
+        campaign=f"{DATA}/{{fit}}/models/campaign.json",
+    log:
+        f"{LOGS}/fit_campaign_fold/{{fit}}.log",
+
+
 rule check_campaign:
     input:
-        people=f"{DATA}/full/split.parquet",
-        campaign=rules.fit_campaign.output.campaign,
+        people=expand(rules.split.output.people, fit=["full", *FOLDS]),
+        campaigns=[
+            rules.fit_campaign.output.campaign,
+            *expand(rules.fit_campaign_fold.output.campaign, fit=FOLDS),
+        ],
     output:
         check=f"{DATA}/mailing/check.json",
     log:

@@ -53,6 +53,10 @@ properties:
           sheet: *text
           header_row: {description: a whole number from 1 to 100, type: integer, minimum: 1, maximum: 100}
           positive: *text
+          as_of:
+            description: the day of the mailing, as 2020-12-31
+            type: string
+            pattern: ^\d{4}-\d\d-\d\d$
           expect:
             description: any of rows, columns, positives and gift_total
             type: object

@@ -23,12 +23,16 @@ _ID_NAMES = re.compile(r"(?i:(^|[^a-z])(id|key|no|nr|number|ref)$|^id[^a-z])|I[d
 
 @dataclass(frozen=True)
 class Draft:
-    """`left_out` says why each column is no feature. The `telltales` are among them."""
+    """`left_out` says why each column is no feature. The `telltales` are among them.
+
+    `dates` are among the features.
+    """
 
     layout: Layout
     features: list[str]
     left_out: dict[str, str]
     telltales: list[str]
+    dates: list[str]
 
 
 def draft(table: TextTable, *, label: str | None, gift: str | None, key: str | None) -> Draft:
@@ -61,7 +65,8 @@ def draft(table: TextTable, *, label: str | None, gift: str | None, key: str | N
         raise InputError(
             f"{table.name} has no column to predict from. Add what was known beforehand."
         )
-    return Draft(layout, features, left_out, telltales)
+    dates = [name for name in features if kinds[name] == "date"]
+    return Draft(layout, features, left_out, telltales, dates)
 
 
 def _is_id(table: TextTable, column: str, kind: str) -> bool:

@@ -27,7 +27,7 @@ def profile_of(inputs: pd.DataFrame) -> Profile:
 
 
 def shifted(inputs: pd.DataFrame, profile: Profile) -> list[str]:
-    """The columns that have moved far, and further than chance would move them."""
+    """The inputs that have moved far, and further than chance would move them."""
     moved = []
     for name, seen in profile.items():
         counts = np.array(
@@ -37,8 +37,8 @@ def shifted(inputs: pd.DataFrame, profile: Profile) -> list[str]:
         before, now = (counts + 0.5) / (counts + 0.5).sum(axis=1, keepdims=True)
         chance = chdtri(max(len(now) - 1, 1), _FALSE_ALARMS) * (1 / counts.sum(axis=1)).sum()
         if (now - before) @ np.log(now / before) > max(_LARGE_SHIFT, chance):
-            moved.append(name.partition(" = ")[0])
-    return list(dict.fromkeys(moved))
+            moved.append(name)
+    return moved
 
 
 def drift_warning(columns: list[str]) -> str:

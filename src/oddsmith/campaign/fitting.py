@@ -11,6 +11,7 @@ import pandas as pd
 from oddsmith import metrics
 from oddsmith.arrays import Bools, Floats, Ints
 from oddsmith.calibrators import Platt
+from oddsmith.calibrators.cross_fitting import deal_folds, tolerating_bad_models
 from oddsmith.campaign.drift import profile_of
 from oddsmith.campaign.model import Campaign, design, inputs_of
 from oddsmith.columns import GIFT_INPUT, marked
@@ -20,7 +21,6 @@ from oddsmith.features.scaling import fit_scaler
 from oddsmith.features.splits import is_training
 from oddsmith.gifts import GiftModel
 from oddsmith.learners.additive import Additive
-from oddsmith.studies.cross_fitting import deal_folds, tolerating_bad_models
 from oddsmith.svm import approximate
 from oddsmith.svm.model import Model
 from oddsmith.svm.problem import Kernel, Problem, balancing_ratio
@@ -59,7 +59,8 @@ def fit_campaign(
 
     named_inputs = list(marked(people, GIFT_INPUT).columns)
     gift_model = _fit_gifts(inputs[donors], gifts[donors], named_inputs, seed)
-    expected = np.maximum(gift_model.predict(inputs[donors]), gifts[donors].mean() / 10)
+    largest = float(gifts[donors].max())
+    expected = gift_model.predict(inputs[donors]).clip(gifts[donors].mean() / 10, largest)
     spread = float(np.mean((gifts[donors] / expected) ** 2))
     # Sampling errors of the response rate and of the mean gift.
     variance = (1 - positive.mean()) / positive.sum() + gifts[donors].var() / (
@@ -76,6 +77,7 @@ def fit_campaign(
         profile=profile_of(inputs),
         gift_spread=max(spread, 1.0),
         relative_error=float(np.sqrt(variance)),
+        largest_gift=largest,
     )
 
 

@@ -1,4 +1,4 @@
-"""The mailing list and its forecast, and the same policy tried on past recipients."""
+"""The mailing list and its forecast."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,18 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oddsmith import decisions, metrics, stats
+from oddsmith import decisions
 from oddsmith.arrays import Bools, Floats
-from oddsmith.campaign.drift import shifted
-from oddsmith.campaign.model import Campaign, inputs_of
+from oddsmith.campaign.model import Campaign
 from oddsmith.datasets.exclusions import is_excluded
 from oddsmith.datasets.reading import require_unique_ids
-from oddsmith.features.splits import is_training
 from oddsmith.files.conventions import Conventions
 from oddsmith.files.tables import read_columns
 from oddsmith.stats.intervals import normal_quantile
-
-_CURVE_POINTS = 200
 
 
 def draw_up_list(
@@ -53,18 +49,18 @@ def draw_up_list(
             "do_not_mail": ~allowed,
         }
     ).sort_values(["mail", "expected_profit"], ascending=False, kind="stable")
-    forecast = {
+    outlook = {
         "people": len(mail),
         "excluded": int((~allowed).sum()),
         "worth_mailing": int((allowed & (profit > 0)).sum()),
-        "list": _forecast(campaign, probability, gift, cost, mail),
-        "everyone": _forecast(campaign, probability, gift, cost, allowed),
-        "shifted": shifted(inputs, campaign.profile),
+        "list": forecast(campaign, probability, gift, cost, mail),
+        "everyone": forecast(campaign, probability, gift, cost, allowed),
+        "shifted": campaign.shifted(inputs),
     }
-    return ranked, forecast
+    return ranked, outlook
 
 
-def _forecast(
+def forecast(
     campaign: Campaign, probability: Floats, gift: Floats, cost: Floats, chosen: Bools
 ) -> dict[str, float]:
     """The 95% range covers who happens to give and how much, and our error in the overall level."""
@@ -79,37 +75,4 @@ def _forecast(
         "profit": float(profit),
         "low": float(max(profit - reach, -spent)),
         "high": float(profit + reach),
-    }
-
-
-def back_test(
-    campaign: Campaign, people: pd.DataFrame, *, cost: float, rounds: int, seed: int
-) -> dict[str, Any]:
-    """What the policy would have earned from the test rows, which no choice has seen."""
-    test = people[~is_training(people)]
-    inputs, gifts = inputs_of(test), test["gift"].to_numpy()
-    probability, expected = campaign.predict(inputs)
-    facts = {
-        "learner": campaign.learner,
-        "gift_inputs": list(campaign.gift_model.coefficients),
-        "training_rows": len(people) - len(test),
-        "people": len(test),
-        "unknown_gifts": int(np.isnan(gifts).sum()),
-        "shifted": shifted(inputs, campaign.profile),
-    }
-    if facts["unknown_gifts"]:
-        return facts
-    mail, net = decisions.mail(probability, expected, cost), gifts - cost
-    gains = stats.bootstrap_sums(-net * ~mail, rounds=rounds, seed=seed)
-    promise = metrics.profit_promise(gifts, probability, expected, cost)
-    curve = metrics.profit_curve(gifts, probability * expected, cost)
-    shown = np.unique(np.linspace(0, len(curve) - 1, _CURVE_POINTS).astype(int))
-    return facts | {
-        "mailed": int(mail.sum()),
-        "profit": promise.realised.value,
-        "promised": promise.promised,
-        "shortfall": list(promise.shortfall),
-        "everyone": float(net.sum()),
-        "gain": [float(-net[~mail].sum()), *map(float, stats.percentile_interval(gains))],
-        "curve": curve.iloc[shown].to_dict("list"),
     }

@@ -10,7 +10,8 @@ import pandas as pd
 
 from oddsmith.arrays import Floats
 from oddsmith.calibrators import Calibrator
-from oddsmith.campaign.drift import Profile
+from oddsmith.campaign import drift
+from oddsmith.columns import columns_behind, indicator
 from oddsmith.features.mapping import OTHER, follow_all
 from oddsmith.features.recipes import Recipe, source_columns
 from oddsmith.features.scaling import Scaler, z_score
@@ -37,35 +38,53 @@ class Campaign:
     members: list[Additive | Model]
     calibrator: Calibrator
     gift_model: GiftModel
-    profile: Profile
+    profile: drift.Profile
     # The mean of (gift / expected gift) squared, over the donors.
     gift_spread: float
     # The standard error of an expected income, as a share of it.
     relative_error: float
+    # No more is expected of anyone, or one freak input would swamp a forecast. Format 1 has none.
+    largest_gift: float | None = None
 
     @property
     def columns(self) -> list[str]:
         """What a file must hold to be scored."""
         return source_columns(*self.recipes.values())
 
+    @property
+    def gift_columns(self) -> list[str]:
+        """What the expected gift rests on."""
+        return columns_behind(self.gift_model.coefficients, self._named_recipes)
+
+    @property
+    def _named_recipes(self) -> dict[str, Recipe]:
+        return {name: recipe for group in self.recipes.values() for name, recipe in group.items()}
+
+    def shifted(self, inputs: pd.DataFrame) -> list[str]:
+        """The columns in which these people are unlike the training rows."""
+        return columns_behind(drift.shifted(inputs, self.profile), self._named_recipes)
+
     def read(self, table: TextTable) -> pd.DataFrame:
         """A file's inputs as numbers."""
         inputs = inputs_of(pd.DataFrame(follow_all(self.recipes, table)))
-        for name, is_other in inputs.filter(like=f" = {OTHER}").items():
-            if is_other.any() and not self.scaler[str(name)]["mean"]:
-                column, rows = (
-                    str(name).removesuffix(f" = {OTHER}"),
-                    table.cells.index[is_other > 0],
-                )
+        for column in self._named_recipes:
+            other = indicator(column, OTHER)
+            if other in inputs and inputs[other].any() and not self.scaler[other]["mean"]:
+                rows = table.cells.index[inputs[other] > 0]
                 message = '%s: in %d rows, from row %d, "%s" holds a category that is new.'
                 logger.warning(message, table.name, len(rows), rows[0], column)
+        if table.conventions.as_of and not any(
+            "relative" in r for r in self._named_recipes.values()
+        ):
+            logger.warning('"as_of" changes nothing: this campaign counts no date back from it.')
         return inputs
 
     def predict(self, inputs: pd.DataFrame) -> tuple[Floats, Floats]:
         """Each person's probability of giving, and the gift to expect if they do."""
         features = design(inputs, self.scaler, self.gappy)
         scores = np.mean([member.decision_values(features) for member in self.members], axis=0)
-        return self.calibrator.predict(scores), self.gift_model.predict(inputs)
+        gifts = self.gift_model.predict(inputs).clip(max=self.largest_gift)
+        return self.calibrator.predict(scores), gifts
 
     def save(self, path: StrPath) -> None:
         members = [asdict(each) if isinstance(each, Additive) else each for each in self.members]

@@ -6,7 +6,7 @@ from typing import Any
 from oddsmith.campaign.drift import drift_warning
 from oddsmith.report.document import Block, Document, Picture, Section
 from oddsmith.report.table import Table
-from oddsmith.studies.drish.wording import Numbers
+from oddsmith.report.wording import Numbers
 
 Facts = Mapping[str, Any]
 
@@ -69,8 +69,13 @@ def _check(check: Facts, numbers: Numbers) -> list[Block]:
         return numbers(value, "profit")
 
     opening = f"We kept {check['people']:,} past recipients aside, and learnt nothing from them."
+    if check["folds"]:
+        opening = (
+            f"We kept each of the {check['people']:,} past recipients aside in turn, and judged "
+            "them by a model that had learnt nothing from them."
+        )
     if check["shifted"]:
-        opening += f" They differ from the rest in: {', '.join(check['shifted'])}."
+        opening += f" The test rows differ from the rest in: {', '.join(check['shifted'])}."
     if check["unknown_gifts"]:
         return [
             f"{opening} Their profit is unknown, as are {check['unknown_gifts']:,} of their gifts."
@@ -92,11 +97,11 @@ def _check(check: Facts, numbers: Numbers) -> list[Block]:
 
 
 def _method(check: Facts, settings: Facts) -> str:
-    inputs = dict.fromkeys(name.partition(" = ")[0] for name in check["gift_inputs"])
+    inputs = check["gift_inputs"]
     gift = f"a robust fit on {', '.join(inputs)}" if inputs else "the donors' average"
     return (
         "A person is worth a letter when their chance of giving, times their expected gift, "
         f"exceeds its cost, here {settings['currency']}{settings['cost']:g}. Both were chosen by "
-        f"cross-validation on {check['training_rows']:,} other people. The chance comes from "
+        f"cross-validation on {check['training_rows']:,} past recipients. The chance comes from "
         f"{check['learner']}, calibrated by Platt's method, and the gift from {gift}."
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from oddsmith.arrays import Floats
 from oddsmith.calibrators import Calibrator
-from oddsmith.campaign.drift import drift_warning, shifted
+from oddsmith.campaign.drift import drift_warning
 from oddsmith.campaign.model import Campaign
 from oddsmith.cli.terminal import destination, logger, readable
 from oddsmith.errors import InputError
@@ -59,6 +59,6 @@ def _predict(model: Calibrator | Campaign, table: TextTable, name: str) -> dict[
         scores = table.probabilities(score) if is_probability else table.filled_numbers(score)
         return {name: model.predict(scores)}
     inputs = model.read(table)
-    if warning := drift_warning(shifted(inputs, model.profile)):
+    if warning := drift_warning(model.shifted(inputs)):
         logger.warning("%s", warning)
     return dict(zip((name, "expected_gift"), model.predict(inputs), strict=True))

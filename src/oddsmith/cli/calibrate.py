@@ -13,6 +13,7 @@ from oddsmith.checks import require_both_classes
 from oddsmith.cli.terminal import destination, logger, readable
 from oddsmith.errors import InputError
 from oddsmith.files.conventions import Conventions
+from oddsmith.files.scalars import typed
 from oddsmith.files.tables import read_columns
 from oddsmith.saving.file import FORMAT, encode_fitted, write_document
 
@@ -74,9 +75,9 @@ def _read(
 def _setting(text: str) -> tuple[str, Any]:
     name, _, value = text.partition("=")
     try:
-        # YAML takes 1e-3 for text.
-        return name, float(value) if "e-" in value else yaml.safe_load(value or "[")
-    except (ValueError, yaml.YAMLError):
-        raise InputError(
-            f'--option cannot be "{text}". Give NAME=VALUE, such as bins=20.'
-        ) from None
+        parsed = yaml.load(value, yaml.BaseLoader)
+    except yaml.YAMLError:
+        parsed = None
+    if parsed is None:
+        raise InputError(f'--option cannot be "{text}". Give NAME=VALUE, such as bins=20.')
+    return name, typed(parsed)

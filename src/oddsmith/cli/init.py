@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from dataclasses import asdict
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -37,14 +38,24 @@ def write_definition(
     source = open_table(file, list(filter(None, [label, gift, key])), conventions)
     names = [name.strip() for name in source.header]
     label, gift, key = (name and names[source.place(name)] for name in (label, gift, key))
-    found = draft(source.read(list(filter(None, names))), label=label, gift=gift, key=key)
+    table = source.read(list(filter(None, names)))
+    found = draft(table, label=label, gift=gift, key=key)
     for column in found.telltales:
         logger.warning('Left out "%s": %s.', column, found.left_out[column])
+    if conventions.as_of:
+        table.mailing_month()
+    elif found.dates:
+        logger.warning(
+            '"%s" holds dates, which will all look recent in a later file. To count them back from '
+            "each mailing, give the day of this one with --as-of.",
+            found.dates[0],
+        )
 
     given = {name: value for name, value in asdict(conventions).items() if value}
     files = {"train": _entry(file, output, given)}
     if prospects:
         shared = {name: given.get(name) for name in ("decimal", "date_order", "encoding")}
+        shared["as_of"] = conventions.as_of and date.today().isoformat()
         files["prospects"] = _entry(prospects, output, shared)
     layout = {name: value for name, value in asdict(found.layout).items() if value}
     described = {"format_version": 1, "files": files, **layout, "features": found.features}

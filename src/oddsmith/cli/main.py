@@ -61,6 +61,7 @@ def init(
     as_json: options.Json = False,
     decimal: options.Decimal = None,
     date_order: options.DateOrder = None,
+    as_of: options.AsOf = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     header_row: options.HeaderRow = None,
@@ -75,7 +76,7 @@ def init(
     with command():
         from oddsmith.cli.init import write_definition
 
-        conventions = Conventions(decimal, date_order, encoding, sheet, header_row, positive)
+        conventions = Conventions(decimal, date_order, encoding, sheet, header_row, positive, as_of)
         facts = write_definition(
             file,
             output,
@@ -179,6 +180,7 @@ def apply(
     as_json: options.Json = False,
     decimal: options.Decimal = None,
     date_order: options.DateOrder = None,
+    as_of: options.AsOf = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     header_row: options.HeaderRow = None,
@@ -193,7 +195,7 @@ def apply(
     with command():
         from oddsmith.cli.apply import add_probabilities
 
-        conventions = Conventions(decimal, date_order, encoding, sheet, header_row)
+        conventions = Conventions(decimal, date_order, encoding, sheet, header_row, as_of=as_of)
         facts = add_probabilities(model, file, output, conventions, score=score, name=name)
     tell(facts, as_json=as_json, output_is_piped=not facts["output"])
 

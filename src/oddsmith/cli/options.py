@@ -27,6 +27,10 @@ Decimal = Annotated[
 DateOrder = Annotated[
     Literal["dmy", "mdy"] | None, Option(help="The order in dates such as 03/04/2020.")
 ]
+AsOf = Annotated[
+    str | None,
+    Option(metavar="YYYY-MM-DD", help="The day of this file's mailing, to count dates back from."),
+]
 Encoding = Annotated[str | None, Option(help="The encoding, if not Unicode or Windows-1252.")]
 Sheet = Annotated[str | None, Option(help="The sheet of a workbook, if several would do.")]
 HeaderRow = Annotated[

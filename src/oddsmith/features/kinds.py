@@ -23,9 +23,18 @@ _SYNONYMS = {"true": "yes", "false": "no"}
 def settle_recipes(
     recipes: Mapping[str, Mapping[str, Recipe]], training: TextTable
 ) -> dict[str, dict[str, Recipe]]:
-    """The recipes, with each empty one filled in from the training rows."""
+    """The recipes, with each empty one filled in from the training rows.
+
+    If those have a mailing day, dates become `relative`, and every later file needs its own.
+    """
+
+    def settle(name: str, recipe: Recipe) -> Recipe:
+        recipe = recipe or _recipe_for(training, name)
+        is_relative = "date" in recipe and training.conventions.as_of
+        return {**recipe, "relative": True} if is_relative else recipe
+
     return {
-        mark: {name: recipe or _recipe_for(training, name) for name, recipe in group.items()}
+        mark: {name: settle(name, recipe) for name, recipe in group.items()}
         for mark, group in recipes.items()
     }
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from oddsmith.arrays import Floats
-from oddsmith.columns import about_people
+from oddsmith.columns import about_people, indicator
 from oddsmith.datasets.selection import as_typed
 from oddsmith.features.kinds import category_word, category_words
 from oddsmith.features.recipes import Recipe
@@ -34,7 +34,9 @@ def follow_all(recipes: Mapping[str, Mapping[str, Recipe]], table: TextTable) ->
         for name, recipe in group.items():
             if "categories" in recipe:
                 indicators = _indicators(recipe["categories"], name, table)
-                numbers |= {f"{mark}{name} = {level}": is_it for level, is_it in indicators.items()}
+                numbers |= {
+                    mark + indicator(name, level): is_it for level, is_it in indicators.items()
+                }
             else:
                 numbers[mark + name] = _follow(recipe, name, table)
     return numbers
@@ -62,6 +64,8 @@ def _follow(recipe: Recipe, name: str, table: TextTable) -> Floats:
         values = table.months(name)
     else:
         values = table.numbers(name)
+    if recipe.get("relative"):
+        values = table.mailing_month() - values
     return np.where(np.isnan(values), recipe.get("missing", np.nan), values)
 
 

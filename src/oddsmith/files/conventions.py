@@ -15,6 +15,8 @@ class Conventions:
     sheet: str | None = None
     header_row: int | None = None
     positive: str | None = None
+    # The day of the mailing, as 2020-12-31.
+    as_of: str | None = None
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:

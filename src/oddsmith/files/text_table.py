@@ -113,6 +113,18 @@ class TextTable:
             self.require((best == other) | ~filled, column, problem)
         return best
 
+    def mailing_month(self) -> float:
+        """The option `as_of`, on the scale of `months`."""
+        as_of = self.conventions.as_of or ""
+        is_iso = re.fullmatch(r"\d{4}-\d\d-\d\d", as_of)
+        month = dates.months_since_1900(as_of, "dmy") if is_iso else np.nan
+        if np.isnan(month):
+            raise InputError(
+                f"{self.name}: dates count back from the day of the mailing. Set the option "
+                f'"as_of" to that day, written as 2020-12-31{f", not {as_of}" * bool(as_of)}.'
+            )
+        return month
+
     def date_readings(self, column: str) -> list[Floats]:
         """The months by each order of day and month that the options leave open."""
         codes, distinct = self.values(column).fillna("").factorize()

@@ -8,6 +8,7 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError, validators
 
 from oddsmith.errors import InputError, suggest
+from oddsmith.files.scalars import DatelessLoader
 
 Schema = dict[str, Any]
 
@@ -26,7 +27,7 @@ _Validator = validators.extend(  # type: ignore[no-untyped-call]
 def read_yaml(path: Path) -> Any:
     """The content of a YAML file."""
     try:
-        return yaml.safe_load(path.read_bytes())
+        return yaml.load(path.read_bytes(), DatelessLoader)
     except (OSError, yaml.YAMLError) as error:
         raise InputError(f"{path} cannot be read as YAML. Mend it:\n{error}") from None
 

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from oddsmith.calibrators import CALIBRATORS
 from oddsmith.checks import require_choice
 from oddsmith.columns import FEATURE, FURTHER, GIFT_INPUT
 from oddsmith.errors import InputError, suggest
 from oddsmith.features.recipes import Recipe, source_columns
 from oddsmith.files.grid import fold
+from oddsmith.files.scalars import typed
 from oddsmith.pipeline import schemas
 from oddsmith.pipeline.studies import TAKEN_NAMES
 from oddsmith.studies.drish.calibration import rehearse
@@ -102,7 +101,7 @@ def check_config(config: Mapping[str, Any], root: Path) -> dict[str, Any]:
     checked = schemas.read_yaml(root / "config/config.yaml")
     for name, value in config.items():
         if value not in (None, "null") or name not in schema["properties"]:
-            checked[name] = str(value) if name in _PATH_SETTINGS else _typed(value)
+            checked[name] = str(value) if name in _PATH_SETTINGS else typed(value)
     checked = {
         name: value
         for name, value in checked.items()
@@ -141,6 +140,7 @@ def load_settings(config: Mapping[str, Any], definition: Path, root: Path) -> Se
             merged[group] = {column: {} for column in merged[group]}
     settings = Settings(**merged)
     _check_columns(settings, definition)
+    _check_mailing_days(settings, definition)
     return settings
 
 
@@ -159,20 +159,6 @@ def _schema(root: Path, name: str) -> schemas.Schema:
     return schemas.read_yaml(root / f"workflow/schemas/{name}.schema.yaml")
 
 
-def _typed(value: Any) -> Any:
-    """Undo `--config`, which leaves true, null and all that is in a list or mapping as text."""
-    if isinstance(value, list):
-        return [_typed(item) for item in value]
-    if isinstance(value, dict):
-        return {name: _typed(item) for name, item in value.items()}
-    if isinstance(value, str) and re.fullmatch(r"[\w.+-]+", value):
-        # YAML takes 1e-3 for text.
-        if re.fullmatch(r"[+-]?\d+(\.\d*)?e[+-]?\d+", value, re.IGNORECASE):
-            return float(value)
-        return yaml.safe_load(value)
-    return value
-
-
 def _check_columns(settings: Settings, definition: Path) -> None:
     for outcome in filter(None, (settings.label, settings.gift)):
         if fold(outcome) in map(fold, settings.columns):
@@ -183,3 +169,13 @@ def _check_columns(settings: Settings, definition: Path) -> None:
     for role in ("test_labels", "do_not_mail"):
         if role in settings.files and not settings.id:
             raise InputError(f'{definition}: {role} is matched by "id". Name that column.')
+
+
+def _check_mailing_days(settings: Settings, definition: Path) -> None:
+    roles = [role for role in ("train", "test", "prospects") if role in settings.files]
+    dated = [role for role in roles if "as_of" in settings.files[role]]
+    if dated and (undated := [role for role in roles if role not in dated]):
+        raise InputError(
+            f'{definition}: {dated[0]} has "as_of", so {undated[0]} needs it too. Give the day of '
+            "its mailing."
+        )

@@ -9,7 +9,8 @@ from oddsmith.errors import InputError
 from oddsmith.files.atomic import StrPath, write_text
 from oddsmith.saving.codec import decode, encode
 
-FORMAT, CAMPAIGN_FORMAT, FORMAT_VERSION = "oddsmith-model", "oddsmith-campaign", 1
+FORMAT, CAMPAIGN_FORMAT = "oddsmith-model", "oddsmith-campaign"
+_VERSIONS = {FORMAT: 1, CAMPAIGN_FORMAT: 2}
 
 
 def save(model: object, path: StrPath) -> None:
@@ -40,7 +41,7 @@ def encode_fitted(model: object) -> Any:
 
 def write_document(encoded: Any, path: StrPath, kind: str, **about: str) -> None:
     """Write a model under its header, which may say more `about` it."""
-    header = {"format": kind, "format_version": FORMAT_VERSION, **about}
+    header = {"format": kind, "format_version": _VERSIONS[kind], **about}
     write_text(_layout(header | {"model": encoded, "sha256": _checksum(encoded)}) + "\n", path)
 
 
@@ -85,9 +86,9 @@ def _parse(path: StrPath, kinds: tuple[str, ...]) -> dict[str, Any]:
     version = document.get("format_version")
     if type(version) is not int or version < 1:
         raise InputError(f"{path} is damaged: format_version is {version!r}. Save it again.")
-    if version > FORMAT_VERSION:
+    if version > (latest := _VERSIONS[document["format"]]):
         raise InputError(
-            f"{path} has format version {version}, newer than the {FORMAT_VERSION} that this "
+            f"{path} has format version {version}, newer than the {latest} that this "
             "release reads. Upgrade Oddsmith."
         )
     return document

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
+from oddsmith.report.wording import Numbers
 from oddsmith.studies.drish.verdicts import Comparison, judge
-from oddsmith.studies.drish.wording import Numbers
 
 
 @pytest.mark.parametrize(

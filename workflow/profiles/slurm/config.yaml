@@ -18,6 +18,7 @@ set-resources:
   train_svm: {mem_mb: "2500 * attempt", runtime: "180 * attempt"}
 
   fit_campaign: &long {mem_mb: "2000 * attempt", runtime: "60 * attempt"}
+  fit_campaign_fold: *long
   question_grid: *long
   question_settings: *long
   question_calibrators: *long

@@ -12,9 +12,9 @@ import pandas as pd
 from oddsmith import metrics
 from oddsmith.arrays import Floats, Ints, Scorer
 from oddsmith.calibrators import Calibrator, make_calibrator
+from oddsmith.calibrators.cross_fitting import out_of_fold, tolerating_bad_models
 from oddsmith.columns import FEATURE, FURTHER
 from oddsmith.learners.table import LEARNERS
-from oddsmith.studies.cross_fitting import out_of_fold, tolerating_bad_models
 
 logger = logging.getLogger(__name__)
 

@@ -9,12 +9,12 @@ from typing import Any, TypedDict
 import pandas as pd
 
 from oddsmith.arrays import Floats
+from oddsmith.calibrators.cross_fitting import deal_folds
 from oddsmith.columns import FEATURE, FURTHER, GIFT_INPUT, marked
 from oddsmith.features.scaling import fit_scaler, z_score
 from oddsmith.features.splits import is_training
 from oddsmith.studies.best import amounts
 from oddsmith.studies.best.probability import Member, ProbabilitySearch
-from oddsmith.studies.cross_fitting import deal_folds
 
 
 class Choice(TypedDict):

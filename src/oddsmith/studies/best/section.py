@@ -7,8 +7,8 @@ import pandas as pd
 
 from oddsmith.report.document import Block, Picture, Section
 from oddsmith.report.table import Table
+from oddsmith.report.wording import Numbers
 from oddsmith.studies.best.judging import BEST, BEST_SVM, EVERYONE
-from oddsmith.studies.drish.wording import Numbers
 
 _CUP_COST = 0.68
 _CANDIDATES_SHOWN = 8

@@ -3,10 +3,10 @@
 import pandas as pd
 
 from oddsmith.report.document import CANNOT_TELL, FAILS, HOLDS
+from oddsmith.report.wording import Numbers
 from oddsmith.studies.drish import names
 from oddsmith.studies.drish.results import Results
 from oddsmith.studies.drish.samples import CALIBRATION, DESCRIPTIONS
-from oddsmith.studies.drish.wording import Numbers
 
 
 def about_probabilities(results: Results) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import pandas as pd
 
 from oddsmith.report.table import Table
+from oddsmith.report.wording import MEASURE_NAMES, Numbers
 from oddsmith.studies.drish.results import Results
 from oddsmith.studies.drish.samples import DESCRIPTIONS
-from oddsmith.studies.drish.wording import MEASURE_NAMES, Numbers
 
 _F1_COLUMNS = ("accuracy", "solicitations", "tp", "fp", "fn", "f1")
 _PAPER_MEASURES = ("mse", "mll", "profit")

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from oddsmith.report.document import CANNOT_TELL, FAILS, HOLDS
+from oddsmith.report.wording import MEASURE_NAMES, Numbers
 from oddsmith.studies.drish import names
 from oddsmith.studies.drish.results import Results
 from oddsmith.studies.drish.samples import DESCRIPTIONS
-from oddsmith.studies.drish.wording import MEASURE_NAMES, Numbers
 
 _LOSSES = ("mse", "mll")
 

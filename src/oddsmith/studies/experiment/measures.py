@@ -7,7 +7,7 @@ import numpy as np
 from oddsmith import metrics
 from oddsmith.arrays import Floats, Ints
 from oddsmith.calibrators import Calibrator
-from oddsmith.studies.cross_fitting import tolerating_bad_models
+from oddsmith.calibrators.cross_fitting import tolerating_bad_models
 
 # Log-loss holds every method's probabilities this far from 0 and 1.
 CLIP = 1e-6

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from oddsmith.calibrators import CALIBRATORS, make_calibrator
-from oddsmith.studies.cross_fitting import tolerating_bad_models
+from oddsmith.calibrators.cross_fitting import tolerating_bad_models
 from oddsmith.studies.experiment.measures import losses
 from oddsmith.studies.experiment.runs import Run
 from oddsmith.studies.leaderboard.peers import PEERS, peer_probabilities

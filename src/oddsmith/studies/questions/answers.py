@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from oddsmith.studies.drish.wording import Numbers
+from oddsmith.report.wording import Numbers
 
 Row = dict[Any, Any]
 

@@ -10,7 +10,7 @@ from sklearn.frozen import FrozenEstimator
 
 from oddsmith.arrays import Floats
 from oddsmith.calibrators import CALIBRATORS, make_calibrator
-from oddsmith.studies.cross_fitting import tolerating_bad_models
+from oddsmith.calibrators.cross_fitting import tolerating_bad_models
 from oddsmith.studies.questions.campaign import Campaign
 from oddsmith.studies.questions.grids import Setting
 from oddsmith.svm import SVM

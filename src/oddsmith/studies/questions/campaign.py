@@ -10,9 +10,9 @@ import pandas as pd
 
 from oddsmith.arrays import Bools, Floats
 from oddsmith.calibrators import Binning
+from oddsmith.calibrators.cross_fitting import deal_folds, out_of_fold, tolerating_bad_models
 from oddsmith.columns import feature_matrix
 from oddsmith.learners.naive_bayes import NaiveBayes
-from oddsmith.studies.cross_fitting import deal_folds, out_of_fold, tolerating_bad_models
 from oddsmith.studies.paired import mse_gaps
 
 BINNED_NAIVE_BAYES = "Binned naive Bayes"

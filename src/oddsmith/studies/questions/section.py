@@ -6,7 +6,7 @@ import pandas as pd
 
 from oddsmith.report.document import Block, Heading, Picture, Section
 from oddsmith.report.table import Table
-from oddsmith.studies.drish.wording import Numbers
+from oddsmith.report.wording import Numbers
 from oddsmith.studies.questions.answers import ANSWERS
 
 # Each question, and how it is put to the data.
