@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from oddsmith.datasets.download import any_reachable, download
-from oddsmith.datasets.reading import Layout, read_verified
+from oddsmith.datasets.reading import Layout, holds_outcomes, read_verified
 from oddsmith.errors import InputError
 from tests.support.mirror import mirror, refusing_url
 
@@ -64,3 +64,16 @@ def test_the_probe_gives_up_on_a_dead_network(server):
     with refusing_url() as refusing:
         assert not any_reachable([refusing, f"{server.url('silent')}/valtargt.txt"], seconds=0.2)
     assert time.monotonic() - started < 10
+
+
+def test_a_download_is_verified_with_its_reader_options(tmp_path):
+    (tmp_path / "a.csv").write_text("CONTROLN;TARGET_B;TARGET_D\n1;ja;1,250\n2;nee;0\n")
+    described = {"decimal": "comma", "positive": "ja", "expect": {"gift_total": 1.25}}
+    table = read_verified(tmp_path / "a.csv", LAYOUT, labelled=True, described=described)
+    assert table.labels("TARGET_B").tolist() == [True, False]
+
+
+def test_only_the_past_has_outcomes():
+    roles = ["train", "test", "test_labels", "prospects", "do_not_mail"]
+    assert [role for role in roles if holds_outcomes(role, roles)] == ["train", "test_labels"]
+    assert holds_outcomes("test", ["train", "test"])

@@ -1,4 +1,5 @@
 import shutil
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -113,6 +114,10 @@ def test_a_definition_of_five_keys_is_enough(plan, tmp_path):
         ({"features": {"age": {"level": ["a"]}}}, '"features.age.level". Did you mean "levels"'),
         ({"features": {"age": {"date": "yymm", "levels": ["a"]}}}, "at most one of"),
         ({"features": ["age", "gift"]}, '"gift" is the outcome'),
+        (
+            {"files": {"train": {"names": ["a"], "as_of": date(2020, 1, 1)}, "prospects": "b"}},
+            'train has "as_of", so prospects needs it too',
+        ),
         ({"files": {}}, '"files.train" is missing'),
     ],
 )

@@ -1,15 +1,15 @@
 """An analyst's path, with Oddsmith installed from a wheel and no checkout in reach."""
 
 import io
-import os
 import subprocess
-import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from tests.support.donors import donors
+from tests.support.installing import UV, install
 from tests.workflow.conftest import ROOT
 
 pytestmark = pytest.mark.xdist_group("analyst")
@@ -19,19 +19,9 @@ pytestmark = pytest.mark.xdist_group("analyst")
 def analyst(tmp_path_factory):
     """Their folder after the first run, a function that runs `oddsmith` there, and its output."""
     base = tmp_path_factory.mktemp("analyst")
-    site, folder = base / "the packages", base / "my campaign"
-    uv = [sys.executable, "-m", "uv", "--quiet"]
-    subprocess.run([*uv, "build", "--wheel", "--no-build-isolation", "-o", base, ROOT], check=True)
-    install = ["pip", "install", "--python", sys.executable, "--no-deps", "--target", site]
-    subprocess.run([*uv, *install, *base.glob("*.whl")], check=True)
-
-    def oddsmith(*arguments):
-        environment = os.environ | {"PYTHONPATH": str(site)}
-        command = [site / "bin/oddsmith", *arguments]
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done
-
+    folder = base / "my campaign"
+    subprocess.run([*UV, "build", "--wheel", "--no-build-isolation", "-o", base, ROOT], check=True)
+    oddsmith = partial(install(next(base.glob("*.whl")), base / "the packages"), folder)
     folder.mkdir()
     donors(1000, seed=0)[0].to_excel(folder / "donors.xlsx", index=False)
     prospects = donors(500, seed=1)[0].drop(columns=["responded", "amount"])

@@ -1,0 +1,105 @@
+"""The workflow away from its checkout: from git, as a module, in conda, and on a cluster."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+import venv
+
+import pytest
+import yaml
+from packaging.requirements import Requirement
+
+from oddsmith.pipeline import console
+from oddsmith.pipeline.studies import RELATED
+from tests.support.installing import install
+from tests.support.mirror import mirror
+from tests.workflow.conftest import ROOT
+
+
+def read(path):
+    return yaml.safe_load((ROOT / path).read_text())
+
+
+def snakemake(folder, *arguments):
+    command = [sys.executable, "-m", "snakemake", *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+def test_an_install_from_a_git_url_runs_the_study_in_the_current_folder(tmp_path):
+    repository, folder = tmp_path / "repository", tmp_path / "my results"
+    for part in ("config", "envs", "scripts", "src", "workflow"):
+        shutil.copytree(ROOT / part, repository / part)
+    for name in (".gitignore", "LICENSE", "README.md", "Snakefile", "pyproject.toml"):
+        shutil.copy(ROOT / name, repository)
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org", "-C", repository]
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "All"]):
+        subprocess.run([*git, *step], check=True, capture_output=True)
+    oddsmith = install(f"git+{repository.as_uri()}", tmp_path / "site")
+    shutil.rmtree(repository)
+    folder.mkdir()
+    small = ["c_pos_grid=[2]", "c_pos_all=[]", "c_pos_split=[]", "bootstrap_rounds=200"]
+    oddsmith(folder, "run", "--config", "dataset=charity", "offline=true", *small)
+    assert "SPLIT(2)" in (folder / "reports/charity/index.html").read_text()
+
+
+def test_another_workflow_can_use_this_one_as_a_module(tmp_path):
+    (tmp_path / "Snakefile").write_text(
+        f"module oddsmith:\n    snakefile: {str(ROOT / 'workflow/Snakefile')!r}\n"
+        '    config: {"offline": True}\n\nuse rule * from oddsmith\n'
+    )
+    assert "output: reports/charity/index.html" in snakemake(tmp_path, "--dry-run")
+
+
+def test_the_conda_environment_has_the_locked_version_of_all_that_jobs_import():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    needed = {Requirement(line).name for line in project["dependencies"]}
+    needed -= {"snakemake", "rich", "typer"}
+    locked = map(Requirement, re.findall(r"(?m)^\w.*", (ROOT / "requirements.lock").read_text()))
+    expected = [
+        f"{each.name}{each.specifier}"
+        for each in locked
+        if each.name in needed
+        if not each.marker or each.marker.evaluate({"python_full_version": "3.11.0"})
+    ]
+    *_, pip = read("envs/oddsmith.yaml")["dependencies"]
+    assert pip["pip"] == expected
+
+
+def test_a_deployed_environment_imports_the_copy_that_runs_the_snakefile(tmp_path):
+    venv.create(tmp_path, symlinks=True)
+    environment = {"PATH": f"{tmp_path / 'bin'}:{os.defpath}", "ODDSMITH_SOURCE": str(ROOT / "src")}
+    subprocess.run(["bash", ROOT / "envs/oddsmith.post-deploy.sh"], env=environment, check=True)
+    where = [tmp_path / "bin/python", "-c", "import oddsmith; print(oddsmith.__file__, end='')"]
+    found = subprocess.check_output(where, env=environment, text=True)
+    assert found == str(ROOT / "src/oddsmith/__init__.py")
+
+
+def test_the_slurm_profile_gives_every_job_its_memory_and_time(tmp_path):
+    profile = read("workflow/profiles/slurm/config.yaml")
+    settings = ["--config", "dataset=charity", "offline=true", "folds=2"]
+    listed = snakemake(tmp_path, "-s", ROOT / "Snakefile", "--list-rules", *settings)
+    rules = set(re.findall(r"(?m)^[a-z0-9_]+(?= |$)", listed))
+    targets = "all preprocess train calibrate evaluate figures report mailing questions best"
+    local = {*targets.split(), *RELATED, "download_problem"}
+    assert set(profile["set-resources"]) == rules - local
+    assert all(set(needs) == {"mem_mb", "runtime"} for needs in profile["set-resources"].values())
+    assert read("workflow/profiles/default/config.yaml").items() <= profile.items()
+
+
+def test_a_job_on_a_cluster_plans_as_the_first_process_did(tmp_path, generated, monkeypatch):
+    (tmp_path / "files").mkdir()
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.setattr(os, "environ", {"PWD": str(tmp_path)})
+    first = console.plan_or_exit({"data_dir": "files", "offline": True}, root=ROOT, is_remote=False)
+    os.environ["PWD"] = str(tmp_path / "work")
+    with mirror(generated.parent) as server:
+        config = {"data_dir": "files", "mirrors": [server.url("good")]}
+        job = console.plan_or_exit(config, root=ROOT, is_remote=True)
+    assert (job.paths, job.folders, server.requests) == (first.paths, first.folders, [])
