@@ -35,6 +35,13 @@ def test_the_outcome_is_found_and_telltales_are_left_out(oddsmith, table):
     assert "exists already" in oddsmith("init 'last year.csv'", code=1).stderr
 
 
+def test_a_first_column_of_distinct_whole_numbers_is_the_id_whatever_its_name(oddsmith, table):
+    table.rename(columns={"Donor ID": "Customer"}).to_csv("a.csv", index=False)
+    assert yaml.safe_load(oddsmith("init a.csv -o -").stdout)["id"] == "Customer"
+    table.drop(columns="Donor ID").to_csv("a.csv", index=False)
+    assert "--id" in oddsmith("init a.csv -o -").stderr
+
+
 def test_dates_ask_for_the_mailing_day_and_prospects_get_today(oddsmith, table):
     table.to_csv("a.csv", index=False)
     assert "--as-of" in oddsmith("init a.csv -o -").stderr

@@ -12,8 +12,13 @@ def install(requirement, site):
     options = ["--python", sys.executable, "--no-deps", "--no-build-isolation", "--no-cache"]
     subprocess.run([*UV, "pip", "install", *options, "--target", site, requirement], check=True)
 
+    # A user's Python may have spaces in its path too.
+    (site / "a python").symlink_to(sys.prefix)
+    python = site / "a python" / os.path.relpath(sys.executable, sys.prefix)
+
     def oddsmith(folder, *arguments):
-        command, environment = [site / "bin/oddsmith", *arguments], {"PYTHONPATH": str(site)}
+        command = [python, site / "bin/oddsmith", *arguments]
+        environment = {"PYTHONPATH": str(site)}
         done = subprocess.run(
             command, cwd=folder, env=os.environ | environment, capture_output=True, text=True
         )

@@ -42,6 +42,8 @@ def write_definition(
     found = draft(table, label=label, gift=gift, key=key)
     for column in found.telltales:
         logger.warning('Left out "%s": %s.', column, found.left_out[column])
+    if not found.layout.id:
+        logger.warning("No id was found, so the list will give row numbers. Name one with --id.")
     if conventions.as_of:
         table.mailing_month()
     elif found.dates:

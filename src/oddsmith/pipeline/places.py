@@ -1,7 +1,12 @@
-"""Where the workflow's files are, and what a job elsewhere must be told about where a run began."""
+"""Where the workflow's files are, and how jobs find what the run began with."""
 
+import hashlib
 import os
+import shlex
+import sys
 from pathlib import Path
+
+from oddsmith.files.atomic import atomic_path
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -25,6 +30,15 @@ def launch_dir(*, is_remote: bool) -> Path:
     return Path(os.environ.get("ODDSMITH_LAUNCH_DIR", Path.cwd()))
 
 
-def share_source() -> None:
-    """Let jobs in a conda environment import this copy: see envs/oddsmith.post-deploy.sh."""
+def equip_jobs() -> None:
+    """Let jobs find this Python and this copy of Oddsmith."""
+    # For a conda environment: see envs/oddsmith.post-deploy.sh.
     os.environ["ODDSMITH_SOURCE"] = str(_PACKAGE.parent)
+    # Snakemake hands Python's path to a shell without quotes, so it must need none.
+    if (quoted := shlex.quote(sys.executable)) != sys.executable:
+        launcher = Path(".snakemake", f"python-{hashlib.sha256(quoted.encode()).hexdigest()[:8]}")
+        if not launcher.exists():
+            with atomic_path(launcher) as draft:
+                draft.write_text(f'#!/bin/sh\nexec {quoted} "$@"\n')
+                draft.chmod(0o755)
+        sys.executable = str(launcher)
