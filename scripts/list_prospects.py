@@ -1,21 +1,15 @@
 """Rank the prospects, choose whom to mail, and forecast the profit."""
 
-import sys
 from pathlib import Path
 
-from oddsmith.campaign.drift import drift_warning
 from oddsmith.campaign.mailing import draw_up_list
 from oddsmith.campaign.model import Campaign
-from oddsmith.campaign.page import headline
 from oddsmith.files.output import write_list
 from oddsmith.files.stages import write_json
-from oddsmith.pipeline.job import job, logger
+from oddsmith.pipeline.job import job
 
 with job(snakemake.log[0]):
     paths, settings = dict(snakemake.input.items()), snakemake.params.settings
     ranked, forecast = draw_up_list(Campaign.load(paths.pop("campaign")), paths, settings)
     write_list(ranked, Path(snakemake.output.csv))
     write_json(forecast, snakemake.output.forecast)
-    print(f"\n{headline(forecast, settings['currency'])}\n", file=sys.stderr)
-    if forecast["shifted"]:
-        logger.warning("%s", drift_warning(forecast["shifted"]))

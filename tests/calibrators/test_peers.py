@@ -8,10 +8,10 @@ from scipy import optimize, stats
 from scipy.special import expit
 from sklearn.calibration import _SigmoidCalibration
 from sklearn.isotonic import IsotonicRegression
-from sklearn.linear_model import LogisticRegression
 from venn_abers import VennAbers
 
 from oddsmith import calibrators as c
+from oddsmith.learners.ridge import ridge_logistic
 
 GRID = np.linspace(-4, 4, 161)
 
@@ -61,7 +61,9 @@ def test_beta_matches_betacal():
 
 def test_temperature_matches_logistic_regression_without_intercept():
     scores, y, _ = draw(4)
-    peer = LogisticRegression(C=1e12, fit_intercept=False, tol=1e-10).fit(scores[:, None], y)
+    peer = ridge_logistic(1e12, solver="lbfgs", fit_intercept=False, tol=1e-10).fit(
+        scores[:, None], y
+    )
     model = c.Temperature().fit(scores, y, np.full(len(y), 1e9))
     assert model.temperature_ == pytest.approx(1 / peer.coef_.item())
 

@@ -26,3 +26,9 @@ def test_bad_input_reaches_the_terminal_and_the_log_without_a_traceback(tmp_path
     for text in (done.stderr, (tmp_path / "logs/set/train/all-8.log").read_text()):
         assert "a.csv, row 3: mend it" in text
         assert "Traceback" not in text
+
+
+def test_a_librarys_deprecation_stays_in_the_log(tmp_path):
+    done = run_job(tmp_path, "from warnings import warn; warn('old', FutureWarning); warn('odd')")
+    assert ("old" in done.stderr.split(), "odd" in done.stderr.split()) == (False, True)
+    assert "FutureWarning: old" in (tmp_path / "logs/set/train/all-8.log").read_text()

@@ -1,7 +1,5 @@
 """The commands, their arguments and their help."""
 
-import os
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,11 +8,9 @@ from typer import Argument, Option
 
 from oddsmith.cli import options
 from oddsmith.cli.options import column
+from oddsmith.cli.run import become_snakemake
 from oddsmith.cli.terminal import command, tell
 from oddsmith.files.conventions import Conventions
-from oddsmith.pipeline.places import workflow_root
-
-_PLACING_FLAGS = ("--executor", "--jobs", "-j", "--profile", "--workflow-profile")
 
 app = typer.Typer(
     help="Turn scores into probabilities, and probabilities into mailing decisions.",
@@ -102,6 +98,7 @@ def run(context: typer.Context) -> None:
     """Run the workflow, with its results in this folder.
 
     It takes Snakemake's arguments, which `oddsmith run -h` lists, and uses every core by default.
+    It shows only progress; --verbose or --dry-run describes each job.
 
     \b
     Examples:
@@ -110,16 +107,7 @@ def run(context: typer.Context) -> None:
       oddsmith run --config dataset=donors.yaml           that, and the study on your data
       oddsmith run --workflow-profile slurm               on a Slurm cluster
     """
-    # On a cluster, this machine's cores would cap the whole run.
-    is_placed = any(word.startswith(_PLACING_FLAGS) for word in context.args)
-    # A later argument wins. The last of ours takes one value, so that a target can follow it.
-    cores = [] if is_placed else ["--cores", "all"]
-    arguments = [*cores, "--snakefile", workflow_root() / "workflow/Snakefile", *context.args]
-    os.execve(
-        sys.executable,
-        [sys.executable, "-m", "snakemake", *map(str, arguments)],
-        os.environ | {"PWD": str(Path.cwd())},
-    )
+    become_snakemake(context.args)
 
 
 @app.command()

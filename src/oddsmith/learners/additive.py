@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from oddsmith.arrays import Bools, Floats
+from oddsmith.learners.ridge import ridge_logistic
 
 _PIECES = 5
 
@@ -21,8 +22,6 @@ class Additive:
     @classmethod
     def fit(cls, features: Floats, positive: Bools, *, c: float) -> Self:
         """Knots lie at quantiles. A small `c` keeps each piece's rise near 0."""
-        from sklearn.linear_model import LogisticRegression
-
         knots = list(map(_knots, features.T))
         ramps = [
             np.clip((column[:, None] - cuts[:-1]) / np.diff(cuts), 0, 1)
@@ -30,7 +29,7 @@ class Additive:
         ]
         # The column of zeros lets the fit go ahead when every feature is constant.
         design = np.column_stack([*ramps, np.zeros(len(features))])
-        model = LogisticRegression(C=c, solver="newton-cholesky").fit(design, positive)
+        model = ridge_logistic(c).fit(design, positive)
         rises = np.split(model.coef_[0], np.cumsum([len(cuts) - 1 for cuts in knots]))[:-1]
         return cls(
             float(model.intercept_[0]),

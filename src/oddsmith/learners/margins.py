@@ -3,13 +3,13 @@
 from functools import partial
 
 from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import QuantileTransformer, SplineTransformer
 from sklearn.svm import SVC
 
 from oddsmith.arrays import Bools, Floats, Scorer
 from oddsmith.learners.naive_bayes import NaiveBayes
+from oddsmith.learners.ridge import ridge_logistic
 from oddsmith.svm import approximate, fast
 from oddsmith.svm.problem import Kernel, Problem, balancing_ratio
 
@@ -24,7 +24,7 @@ def spline_logistic(features: Floats, positive: Bools, *, seed: int, c: float) -
     model = make_pipeline(
         QuantileTransformer(n_quantiles=min(100, len(features)), random_state=seed),
         SplineTransformer(n_knots=4, degree=2),
-        LogisticRegression(C=c, solver="newton-cholesky"),
+        ridge_logistic(c),
     )
     return model.fit(features, positive).decision_function
 

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import expit, softmax
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import BernoulliNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
@@ -16,6 +15,7 @@ from sklearn.tree import DecisionTreeClassifier
 from oddsmith.arrays import Floats, Ints, Scorer
 from oddsmith.features.encoding import is_indicator
 from oddsmith.learners.naive_bayes import NaiveBayes
+from oddsmith.learners.ridge import ridge_logistic
 
 
 def adaboost(
@@ -66,7 +66,7 @@ def neural_net(features: Floats, labels: Ints, *, seed: int, hidden: int) -> Sco
 
 def logistic(features: Floats, labels: Ints, *, seed: int, c: float) -> Scorer:
     """Ridge logistic regression. A large `c` leaves it nearly unpenalised."""
-    return _scorer(LogisticRegression(C=c, solver="newton-cholesky").fit(features, labels))
+    return _scorer(ridge_logistic(c).fit(features, labels))
 
 
 def neighbours(

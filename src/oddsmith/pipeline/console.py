@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from oddsmith.errors import InputError
+from oddsmith.files.stages import read_json
 from oddsmith.pipeline.places import launch_dir
 from oddsmith.pipeline.plan import Plan, make_plan, remember_data_dir
 from oddsmith.pipeline.studies import PROBLEMS
@@ -68,16 +69,29 @@ def _lock(name: str) -> None:
 
 
 def conclude(plan: Plan, targets: Collection[str]) -> None:
-    """Say where the reports are, and repeat a fallback."""
+    """Give any advice, say where the reports are, and repeat a fallback."""
     index, claims = write_index(Path("reports")), plan.claims(targets)
     if index and PROBLEMS in claims:
         print(f"\nThe reports are listed in {index.resolve()}", file=sys.stderr)
     if plan.settings.dataset in claims:
+        if "prospects" in plan.settings.files and set(targets) <= {"mailing", "report"}:
+            _advise(plan)
         page = "mailing.html" if set(targets) == {"mailing"} else "index.html"
         report = Path("reports", plan.settings.dataset, page)
         if report.exists():
             print(f"\nThe report is {report.resolve()}", file=sys.stderr)
         _announce(plan.notice)
+
+
+def _advise(plan: Plan) -> None:
+    from oddsmith.campaign.drift import drift_warning
+    from oddsmith.campaign.page import headline
+
+    path = Path("data", plan.settings.dataset, "mailing/forecast.json")
+    if path.exists():
+        forecast = read_json(path)
+        print("\n" + textwrap.fill(headline(forecast, plan.settings.currency), 96), file=sys.stderr)
+        _announce(drift_warning(forecast["shifted"]))
 
 
 def _announce(notice: str) -> None:

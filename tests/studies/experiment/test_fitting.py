@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
+from oddsmith.learners.ridge import ridge_logistic
 from oddsmith.studies.experiment.fitting import fit_learner, refresh_scores
 from oddsmith.studies.experiment.runs import read_runs
 
@@ -17,7 +17,7 @@ def test_stored_scores_are_those_of_a_model_that_saw_the_fit_rows_alone():
     _, run = read_runs(PROBLEM, [("LR", scores)], EXPERIMENT, seed=3)
     rows = PROBLEM[["x:0"]].to_numpy()[run.trial.rows]
     features = StandardScaler().fit(rows[:140]).transform(rows)
-    peer = LogisticRegression(C=0.1).fit(features[:100], LABELS[run.trial.rows[:100]])
+    peer = ridge_logistic(0.1, solver="lbfgs").fit(features[:100], LABELS[run.trial.rows[:100]])
     np.testing.assert_allclose(
         run.scores["fit"]["c=0.1"], peer.predict_proba(features)[:, 1], atol=1e-3
     )

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.frozen import FrozenEstimator
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
 
 from oddsmith import CalibratedClassifier
@@ -60,7 +60,7 @@ def test_similarity_binning(ours, theirs):
 @pytest.mark.parametrize("method", PEERS.values())
 def test_scikit_learns_calibrators(method):
     model, held = (
-        LogisticRegression().fit(FEATURES[TRIAL.fit], LABELS[TRIAL.fit]),
+        RidgeClassifier().fit(FEATURES[TRIAL.fit], LABELS[TRIAL.fit]),
         TRIAL.calibration,
     )
     public = CalibratedClassifierCV(FrozenEstimator(model), method=method)

@@ -1,0 +1,33 @@
+"""`oddsmith run`."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from oddsmith.pipeline.places import workflow_root
+
+# Each default, and the beginnings of the user's flags that do away with it.
+_DEFAULTS = {
+    # On a cluster, this machine's cores would cap the whole run.
+    ("--cores", "all"): ("--executor", "--jobs", "-j", "--profile", "--workflow-profile"),
+    ("--quiet", "rules", "host"): ("--dry", "-n", "--verbose", "--printshellcmds", "-p"),
+}
+
+
+def become_snakemake(given: Sequence[str]) -> NoReturn:
+    """Replace this process by Snakemake, on the installed workflow."""
+    command = [sys.executable, "-m", "snakemake", *snakemake_arguments(given)]
+    os.execve(sys.executable, command, os.environ | {"PWD": str(Path.cwd())})
+
+
+def snakemake_arguments(given: Sequence[str]) -> list[str]:
+    """A later argument wins. The last of ours takes one value, so that a target can follow it."""
+    defaults = [
+        word
+        for default, rivals in _DEFAULTS.items()
+        if not any(flag.startswith(rivals) for flag in given)
+        for word in default
+    ]
+    return [*defaults, "--snakefile", str(workflow_root() / "workflow/Snakefile"), *given]
