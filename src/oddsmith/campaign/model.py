@@ -83,7 +83,7 @@ class Campaign:
         """Each person's probability of giving, and the gift to expect if they do."""
         features = design(inputs, self.scaler, self.gappy)
         scores = np.mean([member.decision_values(features) for member in self.members], axis=0)
-        gifts = self.gift_model.predict(inputs).clip(max=self.largest_gift)
+        gifts = np.minimum(self.gift_model.predict(inputs), self.largest_gift or np.inf)
         return self.calibrator.predict(scores), gifts
 
     def save(self, path: StrPath) -> None:
