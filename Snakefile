@@ -17,7 +17,7 @@ report: "workflow/report/workflow.rst"
 
 plan = console.plan_or_exit(config, root=ROOT, is_remote=workflow.remote_exec)
 settings = plan.settings
-places.equip_jobs()
+places.use_plain_python_path()
 
 
 include: "workflow/rules/common.smk"

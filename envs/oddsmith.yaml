@@ -1,4 +1,5 @@
-# What jobs import, at the versions of requirements.lock, so that the tables are the same.
+# What jobs import, at the versions of requirements.lock. Oddsmith itself is on no index. Snakemake
+# adds its own search path to each job's, so they run the very code that their cache keys describe.
 channels:
   - conda-forge
 dependencies:

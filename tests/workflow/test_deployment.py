@@ -6,12 +6,14 @@ import shutil
 import subprocess
 import sys
 import tomllib
-import venv
+from pathlib import Path
 
 import pytest
 import yaml
 from packaging.requirements import Requirement
+from snakemake.common import get_snakemake_searchpaths
 
+import oddsmith
 from oddsmith.pipeline import console
 from oddsmith.pipeline.studies import RELATED
 from tests.support.installing import install
@@ -40,11 +42,11 @@ def test_an_install_from_a_git_url_runs_the_study_in_the_current_folder(tmp_path
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org", "-C", repository]
     for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "All"]):
         subprocess.run([*git, *step], check=True, capture_output=True)
-    oddsmith = install(f"git+{repository.as_uri()}", tmp_path / "site")
+    installed = install(f"git+{repository.as_uri()}", tmp_path / "site")
     shutil.rmtree(repository)
     folder.mkdir()
     small = ["c_pos_grid=[2]", "c_pos_all=[]", "c_pos_split=[]", "bootstrap_rounds=200"]
-    oddsmith(folder, "run", "--config", "dataset=charity", "offline=true", *small)
+    installed(folder, "run", "--config", "dataset=charity", "offline=true", *small)
     assert "SPLIT(2)" in (folder / "reports/charity/index.html").read_text()
 
 
@@ -71,13 +73,8 @@ def test_the_conda_environment_has_the_locked_version_of_all_that_jobs_import():
     assert pip["pip"] == expected
 
 
-def test_a_deployed_environment_imports_the_copy_that_runs_the_snakefile(tmp_path):
-    venv.create(tmp_path, symlinks=True)
-    environment = {"PATH": f"{tmp_path / 'bin'}:{os.defpath}", "ODDSMITH_SOURCE": str(ROOT / "src")}
-    subprocess.run(["bash", ROOT / "envs/oddsmith.post-deploy.sh"], env=environment, check=True)
-    where = [tmp_path / "bin/python", "-c", "import oddsmith; print(oddsmith.__file__, end='')"]
-    found = subprocess.check_output(where, env=environment, text=True)
-    assert found == str(ROOT / "src/oddsmith/__init__.py")
+def test_snakemake_shows_a_conda_job_the_way_to_our_source():
+    assert str(Path(oddsmith.__file__).parents[1]) in get_snakemake_searchpaths()
 
 
 def test_the_slurm_profile_gives_every_job_its_memory_and_time(tmp_path):

@@ -9,6 +9,7 @@ from pathlib import Path
 from oddsmith.files.atomic import atomic_path
 
 _PACKAGE = Path(__file__).parents[1]
+_WHEEL_WORKFLOW = _PACKAGE / "_workflow"
 
 
 def workflow_root(beside: str | None = None) -> Path:
@@ -19,7 +20,7 @@ def workflow_root(beside: str | None = None) -> Path:
     """
     if beside and Path(beside, "workflow/schemas").is_dir():
         return Path(beside).resolve()
-    return _PACKAGE / "_workflow" if (_PACKAGE / "_workflow").is_dir() else _PACKAGE.parents[1]
+    return _WHEEL_WORKFLOW if _WHEEL_WORKFLOW.is_dir() else _PACKAGE.parents[1]
 
 
 def launch_dir(*, is_remote: bool) -> Path:
@@ -30,11 +31,8 @@ def launch_dir(*, is_remote: bool) -> Path:
     return Path(os.environ.get("ODDSMITH_LAUNCH_DIR", Path.cwd()))
 
 
-def equip_jobs() -> None:
-    """Let jobs find this Python and this copy of Oddsmith."""
-    # For a conda environment: see envs/oddsmith.post-deploy.sh.
-    os.environ["ODDSMITH_SOURCE"] = str(_PACKAGE.parent)
-    # Snakemake hands Python's path to a shell without quotes, so it must need none.
+def use_plain_python_path() -> None:
+    """Snakemake hands Python's path to a shell without quotes, so give it one that needs none."""
     if (quoted := shlex.quote(sys.executable)) != sys.executable:
         launcher = Path(".snakemake", f"python-{hashlib.sha256(quoted.encode()).hexdigest()[:8]}")
         if not launcher.exists():
