@@ -2,6 +2,7 @@ from datetime import date
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 
@@ -40,6 +41,14 @@ def test_a_first_column_of_distinct_whole_numbers_is_the_id_whatever_its_name(od
     assert yaml.safe_load(oddsmith("init a.csv -o -").stdout)["id"] == "Customer"
     table.drop(columns="Donor ID").to_csv("a.csv", index=False)
     assert "--id" in oddsmith("init a.csv -o -").stderr
+
+
+def test_a_sheet_of_notes_is_passed_over_and_digits_can_be_dates(oddsmith, table):
+    with pd.ExcelWriter("a.xlsx") as book:
+        pd.DataFrame({"Column": ["age"], "Means": ["years"]}).to_excel(book, sheet_name="Notes")
+        days = pd.to_datetime(table["last gave"]).dt.strftime("%Y%m%d").astype(int)
+        table.assign(**{"last gave": days}).to_excel(book, sheet_name="Data", index=False)
+    assert '"last gave" holds dates' in oddsmith("init a.xlsx").stderr
 
 
 def test_dates_ask_for_the_mailing_day_and_prospects_get_today(oddsmith, table):

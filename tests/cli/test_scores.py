@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -126,6 +127,15 @@ def test_a_write_that_fails_half_way_leaves_the_old_output(model):
     )
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert [path.read_text() for path in Path().glob("*out.csv")] == ["old"]
+
+
+def test_a_terminal_without_accents_is_no_obstacle(scores, tmp_path):
+    scores.rename(columns={"p": "pr\xe9vu"}).to_csv(tmp_path / "a.csv")
+    line = ["audit", tmp_path / "a.csv", "--probability", "pr\xe9vu", "--label", "gave"]
+    command = [sys.executable, "-m", "oddsmith.cli", *line]
+    assert b"trusted" in subprocess.check_output(
+        command, env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
 
 
 def test_help_loads_no_heavy_library():

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import sys
 from dataclasses import asdict
 from datetime import date
 from pathlib import Path
@@ -71,7 +72,7 @@ def write_definition(
     if output:
         write_text(text, output)
     else:
-        print(text, end="")
+        sys.stdout.buffer.write(text.encode())
     path = shlex.quote(str(output or "FILE.yaml"))
     return {
         "summary": (

@@ -1,5 +1,7 @@
 """The commands, their arguments and their help."""
 
+import io
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -23,6 +25,8 @@ app = typer.Typer(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # whose encoding may lack a column's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     app(prog_name="oddsmith")
 
 

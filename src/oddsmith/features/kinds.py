@@ -43,10 +43,15 @@ def kind_of(table: TextTable, column: str) -> str:
     """What most filled cells are: number, date or category. So one typing error changes no kind."""
     filled = table.values(column).dropna()
     sample = filled.iloc[:: len(filled) // _ROWS_EXAMINED + 1]
-    if sample.empty or readings(sample)[list(MARKS)].notna().any(axis="columns").mean() >= 0.5:
+    if sample.empty:
         return "number"
     months = replace(table, cells=sample.to_frame(column)).date_readings(column)
-    return "date" if np.isfinite(months).any(axis=0).mean() >= 0.5 else "category"
+    dates = np.isfinite(months).any(axis=0).mean()
+    numbers = readings(sample)[list(MARKS)].notna().any(axis="columns").mean()
+    # 20200413 is both, but only a column of dates has a valid day in nearly every cell.
+    if numbers >= 0.5:
+        return "date" if dates >= 0.95 else "number"
+    return "date" if dates >= 0.5 else "category"
 
 
 def category_word(text: str) -> str:

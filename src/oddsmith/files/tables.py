@@ -22,6 +22,8 @@ from oddsmith.files.unpacking import DAMAGE, container
 logger = logging.getLogger(__name__)
 
 _CELLS_A_BLOCK = 200_000
+# A sheet with no more rows than this, beside a longer one, is taken for notes.
+_LONGEST_NOTES = 20
 
 
 @dataclass(frozen=True)
@@ -139,11 +141,11 @@ def open_table(
     def merit(table: TableFile) -> tuple[int, int]:
         grid, place = table.grid, table.header_row - 1
         found = grid.matches(place, wanted)
-        if found and grid.separator:
-            return found, grid.regular_rows(place)
-        return found, bool(grid.separator) * (len(table.header) - 1) * (
-            grid.regular_rows(place) + 1
-        )
+        if not grid.separator:
+            is_more_than_notes = len(table.header) > 1 and len(grid.top) - place > _LONGEST_NOTES
+            return found, not found and is_more_than_notes
+        rows = grid.regular_rows(place)
+        return found, rows if found else (len(table.header) - 1) * (rows + 1)
 
     table = max(tables, key=merit)
     sheets = [each.grid.sheet for each in tables if each.grid.sheet and merit(each) == merit(table)]
