@@ -53,12 +53,13 @@ def _draw(positive: Bools, promised: Floats, path: Path) -> None:
 def _write_page(
     facts: dict[str, Any], positive: Bools, promised: Floats, subject: str, path: Path
 ) -> None:
+    p_value = facts["p_value"]
     blocks = [
         facts["summary"],
         Picture("diagram", "Honest probabilities lie on the diagonal. Bars are 95% ranges."),
         trust.bin_table(facts["bins"]),
-        f"The Brier score is {facts['brier']:.4f}, the AUC {facts['auc']:.3f}, and Hosmer and "
-        f"Lemeshow's p {facts['p_value']:.2g}.",
+        f"The Brier score is {facts['brier']:.4f}, and the AUC {facts['auc']:.3f}. Hosmer and "
+        f"Lemeshow's p is {f'{p_value:.2g}' if p_value >= 0.001 else 'under 0.001'}.",
     ]
     page = Document(
         "An audit of probabilities", f"The column {subject}.", "", [Section("The answer", blocks)]

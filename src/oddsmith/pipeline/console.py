@@ -74,7 +74,7 @@ def conclude(plan: Plan, targets: Collection[str]) -> None:
     if index and PROBLEMS in claims:
         print(f"\nThe reports are listed in {index.resolve()}", file=sys.stderr)
     if plan.settings.dataset in claims:
-        if "prospects" in plan.settings.files and set(targets) <= {"mailing", "report"}:
+        if "prospects" in plan.settings.files and set(targets) <= {"all", "mailing", "report"}:
             _advise(plan)
         page = "mailing.html" if set(targets) == {"mailing"} else "index.html"
         report = Path("reports", plan.settings.dataset, page)
