@@ -21,6 +21,7 @@ def test_the_outcome_is_found_and_telltales_are_left_out(oddsmith, table):
         status=np.where(gave, "active", "lapsed"),
         name=[f"Person {number}" for number in table.index],
         year=2020,
+        **{"Account no.": table.index * 7},
     ).to_csv("last year.csv", index=False, sep=";", decimal=",")
     warnings = oddsmith("init 'last year.csv' --cost 10").stderr
     assert [f'"{name}"' in warnings for name in ("thanked", "status", "age")] == [True, True, False]

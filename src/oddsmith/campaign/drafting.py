@@ -18,7 +18,7 @@ from oddsmith.files.text_table import TextTable
 # Real giving history stays well below this. A column that was filled in afterwards does not.
 _TELLTALE_AUC = 0.95
 _OUTCOME_NAMES = re.compile("respon|gave|donat|target|label|outcome|gift|amount", re.IGNORECASE)
-_ID_NAMES = re.compile(r"(?i:(^|[^a-z])(id|key|no|nr|number|ref)$|^id[^a-z])|I[dD]$")
+_ID_NAMES = re.compile(r"(?i:(^|[^a-z])(id|key|no|nr|number|ref)\.?$|^id[^a-z])|I[dD]$")
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,9 @@ def draft(table: TextTable, *, label: str | None, gift: str | None, key: str | N
         words = category_words(table, column)
         if words.nunique() == 1:
             left_out[column] = "it is the same in every row"
+            continue
+        if _is_id(table, column, kinds[column]):
+            left_out[column] = "it looks like another id"
             continue
         values = table.months(column) if kinds[column] == "date" else numbers.get(column)
         if _foretelling(values, words, positive) >= _TELLTALE_AUC:

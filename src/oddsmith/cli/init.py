@@ -1,11 +1,13 @@
 """`oddsmith init`."""
 
+import math
 import os
 import re
 import shlex
 import sys
 from dataclasses import asdict
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -61,8 +63,11 @@ def write_definition(
         shared["as_of"] = conventions.as_of and date.today().isoformat()
         files["prospects"] = _entry(prospects, output, shared)
     layout = {name: value for name, value in asdict(found.layout).items() if value}
-    described = {"format_version": 1, "files": files, **layout, "features": found.features}
-    text = yaml.safe_dump(described, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    dump = partial(yaml.safe_dump, sort_keys=False, allow_unicode=True, width=math.inf)
+    text = dump({"format_version": 1, "files": files, **layout}, default_flow_style=None)
+    # A long list gets a line for each feature, so that one is easily deleted.
+    is_long = len(", ".join(found.features)) > 80
+    text += dump({"features": found.features}, default_flow_style=False if is_long else None)
     text += (
         "# cost: 0.68  # fill in the cost of one letter\n"
         if cost is None
