@@ -7,7 +7,6 @@ import shlex
 import sys
 from dataclasses import asdict
 from datetime import date
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -63,11 +62,9 @@ def write_definition(
         shared["as_of"] = conventions.as_of and date.today().isoformat()
         files["prospects"] = _entry(prospects, output, shared)
     layout = {name: value for name, value in asdict(found.layout).items() if value}
-    dump = partial(yaml.safe_dump, sort_keys=False, allow_unicode=True, width=math.inf)
-    text = dump({"format_version": 1, "files": files, **layout}, default_flow_style=None)
+    text = _yaml({"format_version": 1, "files": files, **layout}, compact=True)
     # A long list gets a line for each feature, so that one is easily deleted.
-    is_long = len(", ".join(found.features)) > 80
-    text += dump({"features": found.features}, default_flow_style=False if is_long else None)
+    text += _yaml({"features": found.features}, compact=len(", ".join(found.features)) <= 80)
     text += (
         "# cost: 0.68  # fill in the cost of one letter\n"
         if cost is None
@@ -99,3 +96,13 @@ def _entry(file: Path, definition: Path | None, options: dict[str, Any]) -> str 
     name = os.path.relpath(file, definition.parent if definition else ".")
     options = {key: value for key, value in options.items() if value}
     return {"names": [name], **options} if options else name
+
+
+def _yaml(content: dict[str, Any], *, compact: bool) -> str:
+    return yaml.safe_dump(
+        content,
+        sort_keys=False,
+        allow_unicode=True,
+        width=math.inf,
+        default_flow_style=None if compact else False,
+    )
