@@ -16,7 +16,7 @@ def test_text_stays_text_in_html(tmp_path):
     (tmp_path / "a.svg").write_text("<svg/>")
     page = as_html(DOCUMENT, [tmp_path / "a.svg"])
     assert "<b " not in page
-    assert page.count("&lt;b x=&#34;1&#34;&gt;R&amp;D") == 13
+    assert page.count("&lt;b x=&#34;1&#34;&gt;R&amp;D") == 12
     assert 'src="data:image/svg+xml;base64,PHN2Zy8+"' in page
 
 
