@@ -47,3 +47,7 @@ onstart:
 
 onsuccess:
     console.conclude(plan, workflow.dag_settings.targets)
+
+
+onerror:
+    console.repeat_notices(plan, workflow.dag_settings.targets)

@@ -117,5 +117,6 @@ def test_a_mistyped_setting_stops_the_run_before_any_work(small, tmp_path):
 def test_a_wrong_file_is_refused_without_a_traceback(small, generated, tmp_path):
     as_typed = os.path.relpath(generated.parent, small.checkout)
     output = small.moved_to(tmp_path / "a/b").run(fails=True, dataset="kdd98", data_dir=as_typed)
-    assert "cup98lrn.zip is not the expected file: rows is 1,500, not 95,412" in output
+    closing = output.rpartition("Exiting because a job execution failed")[2]
+    assert "cup98lrn.zip is not the expected file: rows is 1,500, not 95,412" in closing
     assert "Traceback" not in output

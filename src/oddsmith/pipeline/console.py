@@ -1,6 +1,7 @@
 """The start and end of a run, as the person at the terminal sees them."""
 
 import fcntl
+import math
 import sys
 import textwrap
 from collections.abc import Collection, Mapping, Sequence
@@ -12,11 +13,13 @@ from oddsmith.errors import InputError
 from oddsmith.files.stages import read_json
 from oddsmith.pipeline.places import launch_dir
 from oddsmith.pipeline.plan import Plan, make_plan, remember_data_dir
-from oddsmith.pipeline.studies import PROBLEMS
+from oddsmith.pipeline.recap import recap
+from oddsmith.pipeline.studies import PROBLEMS, RELATED
 from oddsmith.pipeline.supply import Supply
 from oddsmith.report.index import write_index
 
-_held_locks: list[IO[str]] = []
+# Each lock, and when it was taken by the file system's clock, which a cluster's nodes share.
+_held_locks: dict[IO[str], float] = {}
 
 
 def plan_or_exit(config: Mapping[str, Any], *, root: Path, is_remote: bool) -> Plan:
@@ -56,9 +59,10 @@ def _lock(name: str) -> None:
     """Keep other runs off this data set. The system frees the lock however this process ends."""
     path = Path("data", name, ".lock")
     path.parent.mkdir(parents=True, exist_ok=True)
-    _held_locks.append(path.open("w"))
+    lock = path.open("w")
+    _held_locks[lock] = path.stat().st_mtime
     try:
-        fcntl.flock(_held_locks[-1], fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         sys.exit(
             f"Error: another run is writing to {path.parent.resolve()}. "
@@ -68,8 +72,18 @@ def _lock(name: str) -> None:
         _announce("This file system has no locks. Start no second run in this folder.")
 
 
+def repeat_notices(plan: Plan, targets: Collection[str]) -> None:
+    """Print this run's warnings and errors again, where they will be seen."""
+    claims = plan.claims(targets)
+    names = {*claims, PROBLEMS, *(RELATED if PROBLEMS in claims else ())}
+    since = min(_held_locks.values(), default=math.inf)
+    if notices := recap((Path("logs", name) for name in names), since=since):
+        print("", *notices, sep="\n", file=sys.stderr)
+
+
 def conclude(plan: Plan, targets: Collection[str]) -> None:
-    """Give any advice, say where the reports are, and repeat a fallback."""
+    """Give any warnings and advice, say where the reports are, and repeat a fallback."""
+    repeat_notices(plan, targets)
     index, claims = write_index(Path("reports")), plan.claims(targets)
     if index and PROBLEMS in claims:
         print(f"\nThe reports are listed in {index.resolve()}", file=sys.stderr)
