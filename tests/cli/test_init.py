@@ -61,6 +61,13 @@ def test_dates_ask_for_the_mailing_day_and_prospects_get_today(oddsmith, table):
     assert days == ["2020-01-01", date.today().isoformat()]
 
 
+def test_a_mailing_day_without_dates_points_to_day_numbers(oddsmith, table):
+    table.assign(**{"last gave": 45000 + table.index % 300}).to_csv("a.csv", index=False)
+    assert "day numbers" in oddsmith("init a.csv --as-of 2025-04-01 -o -").stderr
+    table.to_csv("a.csv", index=False)
+    assert "day numbers" not in oddsmith("init a.csv --as-of 2025-04-01 -o -").stderr
+
+
 def test_a_gift_alone_must_be_named_and_options_are_kept(oddsmith, table):
     table.drop(columns="responded").to_excel("a.xlsx", index=False, sheet_name="May")
     assert "--gift" in oddsmith("init a.xlsx", code=1).stderr

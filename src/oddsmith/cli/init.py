@@ -48,6 +48,11 @@ def write_definition(
         logger.warning("No id was found, so the list will give row numbers. Name one with --id.")
     if conventions.as_of:
         table.mailing_month()
+        if not found.dates:
+            logger.warning(
+                "--as-of changes nothing, since no feature holds dates. If one holds a "
+                "spreadsheet's day numbers, such as 45383, format it as dates and save again."
+            )
     elif found.dates:
         logger.warning(
             '"%s" holds dates, which will all look recent in a later file. To count them back from '
