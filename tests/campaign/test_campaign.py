@@ -65,7 +65,7 @@ def test_a_new_category_is_told(campaign, tmp_path, caplog):
     prospects = donors(20, seed=1)[0]
     prospects.loc[[3, 5], "region"] = "Nroth"
     listed(campaign, tmp_path, prospects)
-    assert 'in 2 rows, from row 5, "region" holds a category that is new' in caplog.text
+    assert 'in 2 of the rows, from row 5, "region" holds a category that is new' in caplog.text
 
 
 def test_a_freak_input_promises_no_more_than_the_largest_past_gift(past, campaign, tmp_path):

@@ -78,7 +78,7 @@ def test_other_columns_stay_as_typed_with_the_files_own_marks(oddsmith, model):
 def test_formulas_stay_text(oddsmith, model):
     notes = ["=1+1", "@SUM(A1)", "-2+3", "+31 (20) 123-4567", "-0.5"]
     pd.DataFrame({"=note": notes, "margin": -1}).to_csv("new.csv", index=False)
-    assert "precedes 4 cells" in oddsmith("apply model.json new.csv -o out.csv").stderr
+    assert "precedes 4 of the cells" in oddsmith("apply model.json new.csv -o out.csv").stderr
     assert pd.read_csv("out.csv")["'=note"].tolist() == [f"'{n}" for n in notes[:3]] + notes[3:]
     oddsmith("apply model.json new.csv -o out.xlsx")
     cells = [

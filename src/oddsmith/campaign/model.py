@@ -71,7 +71,7 @@ class Campaign:
             other = indicator(column, OTHER)
             if other in inputs and inputs[other].any() and not self.scaler[other]["mean"]:
                 rows = table.cells.index[inputs[other] > 0]
-                message = '%s: in %d rows, from row %d, "%s" holds a category that is new.'
+                message = '%s: in %d of the rows, from row %d, "%s" holds a category that is new.'
                 logger.warning(message, table.name, len(rows), rows[0], column)
         if table.conventions.as_of and not any(
             "relative" in r for r in self._named_recipes.values()

@@ -113,8 +113,8 @@ def _write_text(
         stream.write(maker.lines([*zip(*rows, strict=True), *added.values()]))
     if maker.guarded:
         logger.warning(
-            "An apostrophe now precedes %s cells that a spreadsheet would run as formulas. "
-            "xlsx and Parquet keep them as typed.",
+            "An apostrophe now precedes %s of the cells, which a spreadsheet would run as "
+            "formulas. xlsx and Parquet keep them as typed.",
             f"{maker.guarded:,}",
         )
 
