@@ -21,10 +21,12 @@ def back_test(
     The first is the one that scores the prospects. Any others were each fitted without one fold.
     """
     tests = [people[~is_training(people)] for _, people in fits]
+    inputs = [inputs_of(test) for test in tests]
+    gifts = np.concatenate([test["gift"] for test in tests])
     probability, expected = np.hstack(
-        [fitted.predict(inputs_of(test)) for (fitted, _), test in zip(fits, tests, strict=True)]
+        [fitted.predict(rows) for (fitted, _), rows in zip(fits, inputs, strict=True)]
     )
-    gifts, (campaign, people) = np.concatenate([test["gift"] for test in tests]), fits[0]
+    campaign, people = fits[0]
     facts = {
         "learner": campaign.learner,
         "gift_inputs": campaign.gift_columns,
@@ -32,7 +34,7 @@ def back_test(
         "folds": len(fits) - 1,
         "people": len(gifts),
         "unknown_gifts": int(np.isnan(gifts).sum()),
-        "shifted": campaign.shifted(inputs_of(tests[0])),
+        "shifted": campaign.shifted(inputs[0]),
     }
     if facts["unknown_gifts"]:
         return facts

@@ -74,9 +74,9 @@ def draft(table: TextTable, *, label: str | None, gift: str | None, key: str | N
 
 def _is_id(table: TextTable, column: str, kind: str) -> bool:
     text = table.text(column)
-    is_code = kind == "category" or text.str.isdigit().all()
-    is_likely = _ID_NAMES.search(column) or (is_code and column == table.cells.columns[0])
-    return bool(is_likely and text.is_unique and all(text))
+    is_first = column == table.cells.columns[0]
+    is_first_code = is_first and (kind == "category" or text.str.isdigit().all())
+    return bool((is_first_code or _ID_NAMES.search(column)) and text.is_unique and all(text))
 
 
 def _guess_outcome(

@@ -39,13 +39,14 @@ def announce_once(notice: str) -> None:
 
 def available_or_exit(supply: Supply, problems: Sequence[str]) -> list[str]:
     """The problems that can be had. A study with none ends the program."""
-    absent = supply.absent(problems)
-    if len(absent) == len(problems):
+    available = supply.available(problems)
+    if not available:
+        absent = supply.absent(problems)
         sys.exit(
             f"Error: none of this study's data sets can be had. For {problems[0]}, "
             f"{absent[problems[0]]}. Run it online, or add: --config data_dir=FOLDER"
         )
-    return [problem for problem in problems if problem not in absent]
+    return available
 
 
 def begin(plan: Plan, targets: Collection[str]) -> None:

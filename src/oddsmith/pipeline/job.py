@@ -14,6 +14,9 @@ from oddsmith.files.stages import write_json
 
 logger = logging.getLogger("oddsmith")
 
+# Marks a library's notice to its callers. That is for us, not the user, and stays in the log.
+DEPRECATION = ": FutureWarning: "
+
 _LONGEST_SILENCE = 60
 
 
@@ -50,13 +53,12 @@ def _route_logging(path: Path, progress: "_Progress") -> None:
     to_terminal.setFormatter(logging.Formatter(f"%(levelname)s in {progress.job}: %(message)s"))
     logging.basicConfig(handlers=[to_file, to_terminal, progress], force=True)
     logging.captureWarnings(True)
-    # A library's notices to its callers are for us, and only fill the log.
     to_terminal.addFilter(lambda record: not _is_deprecation(record))
     logger.setLevel(logging.INFO)
 
 
 def _is_deprecation(record: logging.LogRecord) -> bool:
-    return record.name == "py.warnings" and ": FutureWarning: " in record.getMessage()
+    return record.name == "py.warnings" and DEPRECATION in record.getMessage()
 
 
 def _peak_memory_mb() -> int:

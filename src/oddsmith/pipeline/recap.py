@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from oddsmith.pipeline.job import DEPRECATION
+
 _MOST_NOTICES = 8
 _RECORD = re.compile(r"^\d{4}-\d\d-\d\d [\d:,]+ (WARNING|ERROR) (.*)", re.MULTILINE)
 
@@ -17,8 +19,7 @@ def recap(folders: Iterable[Path], *, since: float) -> list[str]:
     found: dict[str, dict[str, Path]] = {"WARNING": {}, "ERROR": {}}
     for log in (log for log in logs if log.stat().st_mtime >= since):
         for level, message in _RECORD.findall(log.read_text("utf-8", errors="replace")):
-            # A library's notices to its callers are for us, not for the user.
-            if ": FutureWarning: " not in message:
+            if DEPRECATION not in message:
                 found[level].setdefault(message, log)
     return [*_lines("Warning", found["WARNING"]), *_lines("Error", found["ERROR"])]
 
