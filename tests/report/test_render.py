@@ -20,6 +20,12 @@ def test_text_stays_text_in_html(tmp_path):
     assert 'src="data:image/svg+xml;base64,PHN2Zy8+"' in page
 
 
+def test_text_stays_text_in_the_links_to_sections():
+    page = as_html(Document("", "", "", [Section(MARKUP, [])] * 2), [])
+    links = page.partition("<nav>")[2].partition("</nav>")[0]
+    assert links.count("&lt;b x=&#34;1&#34;&gt;R&amp;D") == 2
+
+
 def test_text_stays_text_in_markdown():
     escaped = r'\<b x="1"\>R\&D \| 5% of \$a_b\$\</b\>'
     assert TABLE.markdown().splitlines()[2:] == [
