@@ -11,6 +11,8 @@ from oddsmith.errors import InputError
 
 __all__ = ["expected_profit", "mail", "top_share"]
 
+_BISECTIONS = 60
+
 
 def expected_profit(probability: ArrayLike, gift: ArrayLike, cost: ArrayLike) -> Floats:
     """Probability times expected gift, less the cost, which is one number or one a person."""
@@ -42,19 +44,63 @@ def within_limits(
 ) -> Bools:
     """True for the best of those whose expected `profit` is above 0. The earlier row wins a tie.
 
-    A budget goes to the most profit for the money, passing over anyone whom it no longer covers.
-    That is the best list if costs are equal, and otherwise within one person's profit of it.
+    The list is the best one if costs are equal, and otherwise within one person's profit of it.
     """
-    waiting = np.flatnonzero(profit > 0)
-    waiting = waiting[np.argsort(-profit[waiting], kind="stable")]
+    ranked = np.flatnonzero(profit > 0)
+    ranked = ranked[np.argsort(-profit[ranked], kind="stable")]
     chosen = np.zeros(len(profit), dtype=bool)
-    if budget is None or round(cost[waiting[:top]].sum() - budget, 6) <= 0:
-        chosen[waiting[:top]] = True
+    if budget is None or _affordable(cost[ranked[:top]].sum(), budget):
+        chosen[ranked[:top]] = True
         return chosen
+    ranked = ranked[_affordable(cost[ranked], budget)]
+    profit, cost, places = profit[ranked], cost[ranked], len(ranked) if top is None else top
+    lists = [_fill_by_return(np.zeros(len(ranked), dtype=bool), profit, cost, budget, places)]
+    if lists[0].sum() == places < len(ranked):
+        start = _under_both_limits(profit, cost, budget, places)
+        lists.append(_fill_by_return(start, profit, cost, budget, places))
+    chosen[ranked] = max(lists, key=lambda listed: profit[listed].sum())
+    return chosen
+
+
+def _fill_by_return(start: Bools, profit: Floats, cost: Floats, budget: float, top: int) -> Bools:
+    """Add the most profit for the money, passing over anyone whom the budget no longer covers."""
+    chosen, waiting = start.copy(), np.flatnonzero(~start)
     waiting = waiting[np.argsort(cost[waiting] / profit[waiting], kind="stable")]
-    places = len(profit) if top is None else top
-    while places and len(waiting := waiting[np.round(cost[waiting] - budget, 6) <= 0]):
-        count = min(places, int((np.round(cost[waiting].cumsum() - budget, 6) <= 0).sum()))
+    budget, places = budget - cost[start].sum(), top - int(start.sum())
+    while places and len(waiting := waiting[_affordable(cost[waiting], budget)]):
+        count = min(places, int(_affordable(cost[waiting].cumsum(), budget).sum()))
         taken, waiting = waiting[:count], waiting[count:]
         chosen[taken], budget, places = True, budget - cost[taken].sum(), places - count
     return chosen
+
+
+def _under_both_limits(profit: Floats, cost: Floats, budget: float, top: int) -> Bools:
+    """Lagrangian relaxation: raise the price of money until the best `top` people fit the budget.
+
+    At that price the list that is too dear and the list that fits are equally good. Swapping
+    people from one to the other uses up the budget, to within one person.
+    """
+
+    def best_at(price: float) -> Bools:
+        net = profit - price * cost
+        listed = np.zeros(len(net), dtype=bool)
+        listed[np.argpartition(-net, top)[:top]] = True
+        return listed & (net > 0)
+
+    low, high = 0.0, 2 * float((profit[cost > 0] / cost[cost > 0]).max(initial=0))
+    for _ in range(_BISECTIONS):
+        price = (low + high) / 2
+        fits = _affordable(cost[best_at(price)].sum(), budget)
+        low, high = (low, price) if fits else (price, high)
+    dear, chosen = best_at(low), best_at(high)
+    entering, leaving = np.flatnonzero(dear & ~chosen), np.flatnonzero(chosen & ~dear)
+    extra = cost[entering]
+    extra[: len(leaving)] -= cost[leaving[: len(entering)]]
+    swaps = int(_affordable(cost[chosen].sum() + extra.cumsum(), budget).cumprod().sum())
+    chosen[entering[:swaps]], chosen[leaving[:swaps]] = True, False
+    return chosen
+
+
+def _affordable(spent: Floats | float, budget: float) -> Bools:
+    """Rounded, so that three letters at 0.1 fit a budget of 0.3."""
+    return np.asarray(np.round(spent - budget, 6) <= 0)
