@@ -1,0 +1,63 @@
+"""A program written against a release keeps working."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.release import surface
+from tests.release.pinned import SURFACE, TARGETS
+from tests.workflow.conftest import ROOT
+
+NAMES = surface.python_names()
+
+
+def accepts_old_calls(old, new):
+    """Old parameters keep their places, kinds and defaults, and new ones are optional."""
+    positional = [each for each in old if " POSITIONAL" in each]
+    added = [each for each in new if each not in old]
+    return (
+        new[: len(positional)] == positional
+        and set(old) <= set(new)
+        and all(not each.endswith(" None") or " VAR_" in each for each in added)
+    )
+
+
+def test_every_python_name_takes_the_calls_that_it_took():
+    broken = [
+        name
+        for name, old in SURFACE["python"].items()
+        if name not in NAMES or not accepts_old_calls(old, NAMES[name])
+    ]
+    assert broken == []
+
+
+@pytest.mark.parametrize(
+    ("changed", "accepted"),
+    [
+        (lambda a, b=1, c=2, *, d=3, e=4: 0, True),
+        (lambda b, a=1, *, d=3: 0, False),
+        (lambda a, c=2, b=1, *, d=3: 0, False),
+        (lambda a, b=2, *, d=3: 0, False),
+        (lambda a, b=1: 0, False),
+        (lambda a, b=1, *, d=3, e: 0, False),
+    ],
+)
+def test_the_comparison_of_signatures_sees_a_break(changed, accepted):
+    old = surface.parameters(lambda a, b=1, *, d=3: 0)
+    assert accepts_old_calls(old, surface.parameters(changed)) is accepted
+
+
+@pytest.mark.parametrize("part", ["commands", "settings"])
+def test_every_flag_and_setting_is_still_known(part):
+    today = getattr(surface, part)()
+    lost = {name: set(old) - set(today.get(name, [])) for name, old in SURFACE[part].items()}
+    assert not any(lost.values()), lost
+
+
+def test_every_target_is_still_a_rule(tmp_path):
+    config = ["--config", "dataset=charity", "offline=true", "folds=2"]
+    command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--list-rules", *config]
+    listed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert set(TARGETS) <= set(re.findall(r"(?m)^\w+", listed.stdout))
