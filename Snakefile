@@ -27,12 +27,11 @@ include: "workflow/rules/train.smk"
 include: "workflow/rules/calibrate.smk"
 include: "workflow/rules/evaluate.smk"
 include: "workflow/rules/problems.smk"
-include: "workflow/rules/questions.smk"
-include: "workflow/rules/best.smk"
 include: "workflow/rules/mailing.smk"
 include: "workflow/rules/report.smk"
-include: "workflow/rules/docs.smk"
-include: "workflow/rules/related.smk"
+include: "workflow/rules/plans.smk"
+include: "workflow/rules/studies.smk"
+include: "workflow/rules/pages.smk"
 
 
 rule all:

@@ -11,22 +11,25 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from oddsmith.campaign.mailing import forecast
 from scipy.stats import binomtest
 
 from oddsmith import decisions
-from oddsmith.campaign.fitting import fit_campaign
-from oddsmith.campaign.mailing import forecast
-from oddsmith.campaign.model import inputs_of
-from oddsmith.files.stages import read_json, read_table
+from oddsmith.campaign.fitting import choose_campaign, small_plan
+from oddsmith.campaign.forecast import forecast
+from oddsmith.data.dataset import Dataset
+
+STAGES = {"people": "people.parquet", "numeric": "numeric.parquet", "columns": "columns.json"}
 
 
-def one_round(people, recipes, rows, cost, seed):
-    drawn = people.sample(2 * rows, random_state=seed)
-    campaign = fit_campaign(drawn[:rows].assign(part="fit"), recipes, seed=seed)
-    probability, gift = campaign.predict(inputs_of(drawn[rows:]))
+def one_round(everyone, rows, cost, seed):
+    drawn = everyone.people.query("source == 'train'").sample(2 * rows, random_state=seed)
+    past = everyone.subset(drawn.assign(part=np.repeat(["fit", "test"], rows)))
+    campaign, _ = choose_campaign(past, small_plan(past), seed)
+    probability, gift = campaign.predict(past.test.X)
     mail = decisions.mail(probability, gift, cost)
     told = forecast(campaign, probability, gift, np.full(rows, cost), mail)
-    return told | {"earned": (drawn["gift"][rows:] - cost)[mail].sum()}
+    return told | {"earned": (past.test.people["gift"] - cost)[mail].sum()}
 
 
 def main():
@@ -36,11 +39,9 @@ def main():
     parser.add_argument("--rows", type=int, required=True, help="in the past, and as prospects")
     parser.add_argument("--rounds", type=int, default=200)
     options = parser.parse_args()
-    people = read_table(options.folder / "numeric.parquet").query("source == 'train'")
-    recipes = read_json(options.folder / "recipes.json")["recipes"]
+    everyone = Dataset.read({name: options.folder / file for name, file in STAGES.items()})
     rounds = pd.DataFrame(
-        one_round(people, recipes, options.rows, options.cost, seed)
-        for seed in range(options.rounds)
+        one_round(everyone, options.rows, options.cost, seed) for seed in range(options.rounds)
     )
     below, above = rounds["earned"] < rounds["low"], rounds["earned"] > rounds["high"]
     within = binomtest(int((~below & ~above).sum()), len(rounds))

@@ -4,7 +4,6 @@ python benchmarks/study.py --data-dir FOLDER --work-dir EMPTY_FOLDER
 """
 
 import argparse
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -25,13 +24,13 @@ def run_study(solver, options):
     began = perf_counter()
     subprocess.run([*command, "--config", *config], cwd=HERE.parent, check=True)
     seconds = perf_counter() - began
-    jobs = [json.loads(path.read_text()) for path in (folder / "logs").rglob("*.json")]
+    jobs = pd.concat(pd.read_csv(path, sep="\t") for path in (folder / "logs").rglob("*.tsv"))
     evaluation = pd.read_csv(folder / "reports" / options.dataset / "tables/evaluation.csv")
     splits = evaluation.query("split == 'test' and classifier.str.startswith('SPLIT')")
     return {
         "solver": solver,
         "study_s": seconds,
-        "largest_job_mb": max(job["peak_mb"] for job in jobs),
+        "largest_job_mb": pd.to_numeric(jobs["max_rss"], errors="coerce").max(),
         **dict(zip(splits["classifier"] + " test MSE", splits["mse"], strict=True)),
     }
 

@@ -15,7 +15,7 @@ from svm_benchmarks.measuring import Bench
 from svm_benchmarks.suites import SUITES
 
 from oddsmith.files.atomic import write_text
-from oddsmith.plots.theme import save_figure, style
+from oddsmith.plots.canvas import save_figure, style
 
 HERE = Path(__file__).parent
 

@@ -13,6 +13,7 @@ gamma: 1
 c_neg: 1
 calibration_share: 0.3
 naive_bayes_intervals: 10
+models: {}
 
 calibrator: binning
 bins: 10

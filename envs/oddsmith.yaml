@@ -11,6 +11,8 @@ dependencies:
       - jinja2==3.1.6
       - jsonschema==4.26.0
       - libsvm-official==3.37.0
+      - lightgbm==4.7.0
+      - markdown-it-py==4.4.0
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6

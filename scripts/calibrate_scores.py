@@ -7,14 +7,7 @@ from oddsmith.studies.drish.calibration import fit_calibrator
 
 with job(snakemake.log[0]):
     scored = read_table(snakemake.input.scores)
-    calibrator = fit_calibrator(
-        scored,
-        snakemake.wildcards.model,
-        method=snakemake.params.calibrator,
-        bins=snakemake.params.bins,
-        seed=snakemake.params.seed,
-        options=snakemake.params.options,
-    )
+    calibrator = fit_calibrator(scored, snakemake.wildcards.model, snakemake.params.settings)
     save(calibrator, snakemake.output.calibrator)
     probabilities = calibrator.predict(scored["score"])
     write_table(scored.assign(probability=probabilities), snakemake.output.probabilities)

@@ -1,12 +1,18 @@
-"""Try the fitted campaign on the test rows, and with folds on the training rows too."""
+"""Try the chosen policy on the test rows, and with folds on the training rows too."""
 
-from oddsmith.campaign.check import back_test
+from oddsmith.campaign.fitting import check_campaigns
 from oddsmith.campaign.model import Campaign
-from oddsmith.files.stages import read_table, write_json
+from oddsmith.data.dataset import Dataset
+from oddsmith.files.stages import read_json, write_json
+from oddsmith.models.search import Choice
 from oddsmith.pipeline.job import job
 
 with job(snakemake.log[0]):
-    campaigns, params = map(Campaign.load, snakemake.input.campaigns), snakemake.params
-    fits = list(zip(campaigns, map(read_table, snakemake.input.people), strict=True))
-    check = back_test(fits, cost=params.cost, rounds=params.bootstrap_rounds, seed=params.seed)
+    inputs, params = snakemake.input, snakemake.params
+    fits = [
+        (Campaign.load(campaign), Dataset.read({**dict(inputs.items()), "people": people}))
+        for campaign, people in zip(inputs.campaigns, inputs.splits, strict=True)
+    ]
+    choice = Choice.from_json(read_json(inputs.choice))
+    check = check_campaigns(fits, choice, cost=params.cost, rounds=params.rounds, seed=params.seed)
     write_json(check, snakemake.output.check)

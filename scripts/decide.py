@@ -1,12 +1,14 @@
 """Decide whom each classifier mails."""
 
-from pathlib import Path
-
-from oddsmith.files.stages import read_table, write_table
+from oddsmith.files.stages import read_table, read_tables, write_table
 from oddsmith.pipeline.job import job
-from oddsmith.studies.drish.policies import decide
+from oddsmith.studies.drish.evaluation import decide
 
 with job(snakemake.log[0]):
-    calibrated = {Path(path).stem: read_table(path) for path in snakemake.input.probabilities}
-    decided = decide(read_table(snakemake.input.people), calibrated, snakemake.params.cost)
+    people, calibrated = (
+        read_table(snakemake.input.people),
+        read_tables(snakemake.input.probabilities),
+    )
+    is_fold = snakemake.wildcards.fit != "full"
+    decided = decide(people, calibrated, snakemake.params.cost, is_fold=is_fold)
     write_table(decided, snakemake.output.decisions)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from oddsmith.datasets.download import download
-from oddsmith.datasets.reading import Layout, read_verified
+from oddsmith.data.dataset import Layout, read_verified
+from oddsmith.data.download import download
 from oddsmith.pipeline.job import job
 
 with job(snakemake.log[0], progress_after=2):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from oddsmith.datasets.fetching import fetch
+from oddsmith.data.problems import fetch
 from oddsmith.pipeline.job import job
 
 with job(snakemake.log[0], progress_after=2):

@@ -1,18 +1,21 @@
 """Judge the probabilities and the decisions."""
 
-from oddsmith.files.stages import read_table, write_table
+import pandas as pd
+
+from oddsmith.files.stages import read_json, read_table, write_table
 from oddsmith.pipeline.job import job
-from oddsmith.studies.drish.evaluation import evaluate
-from oddsmith.studies.drish.samples import samples
+from oddsmith.studies.drish.evaluation import evaluate, with_selection_note
 
 with job(snakemake.log[0]):
-    params = snakemake.params
-    judged = samples(
-        read_table(snakemake.input.decisions), [*map(read_table, snakemake.input.folds)]
+    params, outputs = snakemake.params, snakemake.output
+    decided = pd.concat(map(read_table, snakemake.input.decisions))
+    table, differences = evaluate(decided, cost=params.cost, rounds=params.rounds, seed=params.seed)
+    evaluation = with_selection_note(
+        table.query("split != 'calibration'").assign(calibrator=params.calibrator),
+        read_json(snakemake.input.selection)["c_pos"],
     )
-    results = evaluate(judged, cost=params.cost, rounds=params.bootstrap_rounds, seed=params.seed)
-    write_table(
-        results.evaluation.assign(calibrator=params.calibrator), snakemake.output.evaluation
-    )
-    write_table(results.calibration_rows, snakemake.output.calibration_rows)
-    write_table(results.differences, snakemake.output.differences)
+    write_table(evaluation, outputs.evaluation)
+    write_table(table.query("split == 'calibration'"), outputs.calibration_rows)
+    write_table(differences, outputs.differences)
+    for path in outputs.out_of_fold:
+        write_table(evaluation.query("split == 'cv'").assign(**params.run), path)

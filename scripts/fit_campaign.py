@@ -1,10 +1,12 @@
-"""Choose, fit and save the models that score prospects."""
+"""Search the training rows for a policy."""
 
-from oddsmith.campaign.fitting import fit_campaign
-from oddsmith.files.stages import read_json, read_table
+from oddsmith.campaign.fitting import choose_campaign, small_plan
+from oddsmith.data.dataset import Dataset
+from oddsmith.files.stages import write_json
 from oddsmith.pipeline.job import job
 
 with job(snakemake.log[0]):
-    people, recipes = read_table(snakemake.input.people), read_json(snakemake.input.recipes)
-    campaign = fit_campaign(people, recipes["recipes"], seed=snakemake.params.seed)
+    past = Dataset.read(snakemake.input)
+    campaign, choice = choose_campaign(past, small_plan(past), snakemake.params.seed)
     campaign.save(snakemake.output.campaign)
+    write_json(choice._asdict(), snakemake.output.choice)

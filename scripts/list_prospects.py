@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from oddsmith.campaign.mailing import draw_up_list
+from oddsmith.campaign.forecast import draw_up_list
 from oddsmith.campaign.model import Campaign
 from oddsmith.files.output import write_list
 from oddsmith.files.stages import write_json

@@ -1,15 +1,15 @@
-"""Settle what kind each column is, and map it to numbers."""
+"""Infer the type of each column, and turn its cells into numbers or categories."""
 
-from oddsmith.datasets.selection import as_typed
-from oddsmith.features.kinds import settle_recipes
-from oddsmith.features.mapping import map_to_numbers
-from oddsmith.features.splits import is_held_out
+from oddsmith.data.columns import as_records, describe_columns
+from oddsmith.data.dataset import map_to_numbers
+from oddsmith.data.splits import is_held_out
 from oddsmith.files.stages import read_table, write_json, write_table
 from oddsmith.pipeline.job import job
 
 with job(snakemake.log[0]):
-    people, params = read_table(snakemake.input.people), snakemake.params
-    training = people[~is_held_out(people, params.test_share, params.seed)]
-    recipes = settle_recipes(params.recipes, as_typed(training, "train"))
-    write_json({"recipes": recipes}, snakemake.output.recipes)
-    write_table(map_to_numbers(people, recipes), snakemake.output.people)
+    people, cells = read_table(snakemake.input.people), read_table(snakemake.input.cells)
+    params = snakemake.params
+    training = ~is_held_out(people, params.test_share, params.seed)
+    dataset = map_to_numbers(people, cells, describe_columns(params.recipes), training)
+    write_json({"columns": as_records(dataset.columns)}, snakemake.output.columns)
+    write_table(dataset.X, snakemake.output.numeric)

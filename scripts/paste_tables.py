@@ -1,16 +1,16 @@
-"""Write the paper's three tables as Markdown and LaTeX."""
+"""Write the paper's three tables as Markdown and LaTeX, and the verdicts on its conclusions."""
 
 from pathlib import Path
 
 from oddsmith.files.atomic import write_text
+from oddsmith.files.stages import write_table
 from oddsmith.pipeline.job import job
-from oddsmith.studies.drish.results import read_results
-from oddsmith.studies.drish.tables import paper_tables
+from oddsmith.report.results import Results
+from oddsmith.studies.drish.report import pasted_table
+from oddsmith.studies.drish.results import Lookup, judge_claims
 
 with job(snakemake.log[0]):
-    tables = paper_tables(
-        read_results(snakemake.input), snakemake.params.title, snakemake.params.currency
-    )
-    for path in map(Path, snakemake.output):
-        table = tables[path.stem]
-        write_text(table.latex() if path.suffix == ".tex" else table.markdown(), path)
+    study = Lookup(Results.read(snakemake.input, snakemake.params.settings))
+    for path in map(Path, snakemake.output.pasted):
+        write_text(pasted_table(study, path), path)
+    write_table(judge_claims(study), snakemake.output.verdicts)

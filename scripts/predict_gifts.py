@@ -1,15 +1,19 @@
 """Fit the gift model, and give everyone an expected gift."""
 
-from dataclasses import asdict
-
-from oddsmith.columns import about_people
+from oddsmith.data.dataset import Dataset
 from oddsmith.files.stages import read_table, write_json, write_table
+from oddsmith.models.base import fitted_state
 from oddsmith.pipeline.job import job
-from oddsmith.studies.drish.amounts import expected_gifts
+from oddsmith.studies.drish.fitting import fit_gift_model
 
 with job(snakemake.log[0]):
-    people = read_table(snakemake.input.people)
-    selection = read_table(snakemake.input.selection) if snakemake.input.selection else None
-    model, gifts = expected_gifts(people, method=snakemake.params.gift_model, selection=selection)
-    write_json(asdict(model), snakemake.output.model)
-    write_table(about_people(people, expected_gift=gifts), snakemake.output.people)
+    dataset, params, path = (
+        Dataset.read(snakemake.input),
+        snakemake.params,
+        snakemake.input.selection,
+    )
+    selection = read_table(path)["probability"].to_numpy() if path else None
+    model, inputs = fit_gift_model(dataset, params.gift_model, selection, params.seed)
+    write_json({"inputs": list(inputs), **fitted_state(model)}, snakemake.output.model)
+    gifts = model.predict(inputs.to_numpy())
+    write_table(dataset.people.assign(expected_gift=gifts), snakemake.output.people)

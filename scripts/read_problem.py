@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from oddsmith.datasets.catalogue import Entry
-from oddsmith.datasets.problems import read_problem
+from oddsmith.data.problems import Entry, read_problem
 from oddsmith.files.stages import write_table
 from oddsmith.pipeline.job import job
 

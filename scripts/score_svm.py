@@ -1,11 +1,10 @@
 """Score everyone with one SVM."""
 
-from oddsmith.columns import about_people
 from oddsmith.files.stages import read_table, write_table
 from oddsmith.pipeline.job import job
-from oddsmith.studies.drish.scoring import score_with_svm
+from oddsmith.studies.drish.training import score_with_svm
 
 with job(snakemake.log[0]):
-    people = read_table(snakemake.input.people)
-    scores = score_with_svm(people, snakemake.input.model, solver=snakemake.params.solver)
-    write_table(about_people(people, score=scores), snakemake.output.scores)
+    people, scaled = read_table(snakemake.input.people), read_table(snakemake.input.scaled)
+    margins = score_with_svm(scaled, snakemake.input.model, solver=snakemake.params.solver)
+    write_table(people.assign(score=margins), snakemake.output.scores)

@@ -1,13 +1,13 @@
 """Verify the raw files and keep the columns that the study uses."""
 
-from oddsmith.datasets.reading import Layout
-from oddsmith.datasets.selection import fingerprint, select_columns
+from oddsmith.data.dataset import Layout, fingerprint, select_columns
 from oddsmith.files.stages import write_json, write_table
 from oddsmith.pipeline.job import job
 
 with job(snakemake.log[0]):
     params, paths = snakemake.params, dict(snakemake.input.items())
-    people = select_columns(paths, Layout(**params.layout), params.columns, params.files)
+    people, cells = select_columns(paths, Layout(**params.layout), params.columns, params.files)
     write_table(people, snakemake.output.people)
+    write_table(cells, snakemake.output.cells)
     files = {role: fingerprint(path) for role, path in paths.items()}
     write_json({"files": files}, snakemake.output.sources)

@@ -1,6 +1,6 @@
-"""Deal people into fit, calibration and test rows."""
+"""Split people into fit, calibration and test rows."""
 
-from oddsmith.features.splits import assign_parts
+from oddsmith.data.splits import assign_parts
 from oddsmith.files.stages import read_table, write_table
 from oddsmith.pipeline.job import job
 

@@ -1,18 +1,19 @@
-"""Turn a study's measurements into its tables and verdicts."""
+"""Turn a study's measurements into its tables."""
 
 from importlib import import_module
+from pathlib import Path
 
-from oddsmith.files.stages import read_tables, write_table
+from oddsmith.files.stages import write_table
 from oddsmith.pipeline.job import job, logger
-from oddsmith.studies.experiment.runs import read_measurements
+from oddsmith.report.results import Results
 
 with job(snakemake.log[0]):
     inputs, plan = snakemake.input, snakemake.params.plan
-    for problem, reason in snakemake.params.absent.items():
+    for problem, reason in plan.get("absent", {}).items():
         logger.warning("Leaving out %s: %s.", problem, reason)
-    study = import_module(f"oddsmith.studies.{snakemake.params.study}.summary")
-    tables = study.summarise(
-        read_measurements(inputs.measured), read_tables(inputs.published), plan
-    )
-    for name, table in tables.items():
-        write_table(table.assign(quick=True) if plan["quick"] else table, snakemake.output[name])
+    paths = [path for folder in inputs.measured for path in sorted(Path(folder).glob("*.parquet"))]
+    measured = Results.read({"tables": paths, "published": inputs.published}, plan)
+    tables = import_module(snakemake.params.module).summarise(measured)
+    for path in map(Path, snakemake.output):
+        table = tables[path.stem]
+        write_table(table.assign(quick=True) if plan["quick"] else table, path)

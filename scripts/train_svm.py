@@ -1,20 +1,15 @@
 """Train one SVM."""
 
-from oddsmith.features.splits import rows_to_fit
+from oddsmith.data.splits import rows_to_fit
 from oddsmith.files.stages import read_table
 from oddsmith.pipeline.job import job
 from oddsmith.studies.drish.training import require_feasible, train_svm
 from oddsmith.svm.model_file import write_model
 
 with job(snakemake.log[0]):
-    params, people = snakemake.params, read_table(snakemake.input.people)
-    require_feasible(people, params.solver)
-    model = train_svm(
-        rows_to_fit(people, snakemake.wildcards.protocol),
-        c_pos=float(snakemake.wildcards.c_pos),
-        c_neg=params.c_neg,
-        gamma=params.gamma,
-        solver=params.solver,
-        memory_mb=snakemake.resources.mem_mb,
-    )
+    people, scaled = read_table(snakemake.input.people), read_table(snakemake.input.scaled)
+    settings, c_pos = snakemake.params.settings, float(snakemake.wildcards.c_pos)
+    require_feasible(people, settings["solver"])
+    rows = rows_to_fit(people, snakemake.wildcards.protocol)
+    model = train_svm(scaled, rows, c_pos, settings, memory_mb=snakemake.resources.mem_mb)
     write_model(model, snakemake.output.model)

@@ -1,27 +1,21 @@
 """Train at one C+ on a sample of the training rows, and score another."""
 
-from oddsmith.columns import about_people
-from oddsmith.features.splits import grid_samples
+from oddsmith.data.splits import grid_samples
 from oddsmith.files.stages import read_table, write_table
 from oddsmith.pipeline.job import job
-from oddsmith.studies.drish.scoring import score_with_svm
-from oddsmith.studies.drish.training import require_feasible, train_svm
+from oddsmith.studies.drish.training import require_feasible, score_with_svm, train_svm
 from oddsmith.svm.model_file import write_model
 
 with job(snakemake.log[0]):
-    params, people = snakemake.params, read_table(snakemake.input.people)
-    require_feasible(people, params.solver)
+    people, scaled = read_table(snakemake.input.people), read_table(snakemake.input.scaled)
+    settings, c_pos = snakemake.params.settings, float(snakemake.wildcards.c_pos)
+    require_feasible(people, settings["solver"])
     fit, check = grid_samples(
-        people, rows=params.grid_rows, sample=params.grid_sample, seed=params.seed
+        people, rows=settings["grid_rows"], sample=settings["grid_sample"], seed=settings["seed"]
     )
-    model = train_svm(
-        fit,
-        c_pos=float(snakemake.wildcards.c_pos),
-        c_neg=params.c_neg,
-        gamma=params.gamma,
-        solver=params.solver,
-        memory_mb=snakemake.resources.mem_mb,
-    )
+    model = train_svm(scaled, fit, c_pos, settings, memory_mb=snakemake.resources.mem_mb)
     write_model(model, snakemake.output.model)
-    scores = score_with_svm(check, snakemake.output.model, solver=params.solver)
-    write_table(about_people(check, score=scores), snakemake.output.scores)
+    margins = score_with_svm(
+        scaled.loc[check.index], snakemake.output.model, solver=settings["solver"]
+    )
+    write_table(check.assign(score=margins), snakemake.output.scores)

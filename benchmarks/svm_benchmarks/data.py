@@ -11,9 +11,9 @@ UCI_SETS = ("adult", "letter O", "letter A-M", "spambase")
 
 def kdd(stage_dir, part):
     """A part of the workflow's scaled rows: "fit", "calibration" or "test"."""
-    table = pd.read_parquet(Path(stage_dir) / "scaled.parquet")
-    table = table[table["part"] == part]
-    return table.filter(regex="^x:").to_numpy(float), table["label"].to_numpy(bool)
+    people = pd.read_parquet(Path(stage_dir) / "split.parquet")
+    features, rows = pd.read_parquet(Path(stage_dir) / "scaled.parquet"), people["part"] == part
+    return features[rows].to_numpy(float), people["label"][rows].to_numpy(bool)
 
 
 def uci(data_dir, name):

@@ -5,13 +5,19 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from oddsmith import metrics
+    from oddsmith.models.policy import MailingPolicy
     from oddsmith.saving import load, save
     from oddsmith.wrappers import CalibratedClassifier
 
-__all__ = ["CalibratedClassifier", "load", "metrics", "save"]
+__all__ = ["CalibratedClassifier", "MailingPolicy", "load", "metrics", "save"]
 
 # Each name is imported at first use, so that no job pays for libraries it does not need.
-_HOMES = {"CalibratedClassifier": "wrappers", "load": "saving", "save": "saving"}
+_HOMES = {
+    "CalibratedClassifier": "wrappers",
+    "MailingPolicy": "models.policy",
+    "load": "saving",
+    "save": "saving",
+}
 
 
 def __getattr__(name: str) -> object:

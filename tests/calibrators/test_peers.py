@@ -11,7 +11,7 @@ from sklearn.isotonic import IsotonicRegression
 from venn_abers import VennAbers
 
 from oddsmith import calibrators as c
-from oddsmith.learners.ridge import ridge_logistic
+from oddsmith.models.standard import logistic
 
 GRID = np.linspace(-4, 4, 161)
 
@@ -61,8 +61,10 @@ def test_beta_matches_betacal():
 
 def test_temperature_matches_logistic_regression_without_intercept():
     scores, y, _ = draw(4)
-    peer = ridge_logistic(1e12, solver="lbfgs", fit_intercept=False, tol=1e-10).fit(
-        scores[:, None], y
+    peer = (
+        logistic(1e12)
+        .set_params(solver="lbfgs", fit_intercept=False, tol=1e-10)
+        .fit(scores[:, None], y)
     )
     model = c.Temperature().fit(scores, y, np.full(len(y), 1e9))
     assert model.temperature_ == pytest.approx(1 / peer.coef_.item())

@@ -1,23 +1,22 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from oddsmith.campaign.check import back_test
 from oddsmith.campaign.drift import profile_of, shifted
-from oddsmith.campaign.fitting import fit_campaign
-from oddsmith.campaign.mailing import draw_up_list
+from oddsmith.campaign.fitting import check_campaigns, choose_campaign, refit_campaign, small_plan
+from oddsmith.campaign.forecast import draw_up_list, forecast
 from oddsmith.campaign.model import Campaign
-from oddsmith.columns import columns_behind
-from oddsmith.datasets.reading import Layout
-from oddsmith.datasets.selection import as_typed, select_columns
+from oddsmith.data.columns import describe_columns
+from oddsmith.data.dataset import Layout, map_to_numbers, select_columns
+from oddsmith.data.splits import assign_parts, resplit
 from oddsmith.errors import InputError
-from oddsmith.features.kinds import settle_recipes
-from oddsmith.features.mapping import map_to_numbers
-from oddsmith.features.splits import assign_parts, resplit
-from oddsmith.files.conventions import Conventions
+from oddsmith.files.options import ReadOptions
 from oddsmith.files.tables import read_columns
+from oddsmith.saving.codec import encode
+from oddsmith.saving.file import CAMPAIGN_FORMAT, read_document, write_document
 from tests.support.donors import donors
 
 FEATURES = ["region", "age", "last gave", "last gift"]
@@ -27,10 +26,14 @@ SETTINGS = {"id": "Donor ID", "cost": 2, "cost_column": None, "budget": None, "q
 def prepared(folder, rows, **options):
     path, layout = folder / "past.csv", Layout("responded", "amount")
     donors(rows, seed=0)[0].to_csv(path, index=False)
-    typed = select_columns({"train": path}, layout, FEATURES, {"train": options})
-    recipes = settle_recipes({"x:": {name: {} for name in FEATURES}}, as_typed(typed, "train"))
-    people = map_to_numbers(typed, recipes)
-    return assign_parts(people, test_share=0.3, calibration_share=0.3, seed=0), recipes
+    people, cells = select_columns({"train": path}, layout, FEATURES, {"train": options})
+    columns = describe_columns({"features": {name: {} for name in FEATURES}})
+    past = map_to_numbers(people, cells, columns, np.full(rows, True))
+    return past.subset(assign_parts(people, test_share=0.3, calibration_share=0.3, seed=0))
+
+
+def searched(past):
+    return choose_campaign(past, small_plan(past), seed=0)
 
 
 @pytest.fixture(scope="module")
@@ -39,8 +42,13 @@ def past(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def campaign(past):
-    return fit_campaign(*past, seed=0)
+def search(past):
+    return searched(past)
+
+
+@pytest.fixture(scope="module")
+def campaign(search):
+    return search[0]
 
 
 def listed(campaign, folder, prospects, **settings):
@@ -58,7 +66,7 @@ def test_the_list_earns_nearly_the_most_possible_and_within_its_forecast(campaig
         forecast["list"]["low"] < (prospects["amount"] - 2)[mail].sum() < forecast["list"]["high"]
     )
     assert ranked["expected_profit"].is_monotonic_decreasing
-    assert forecast["shifted"] == []
+    assert forecast["drift"] == ""
 
 
 def test_a_new_category_is_told(campaign, tmp_path, caplog):
@@ -72,11 +80,11 @@ def test_a_freak_input_promises_no_more_than_the_largest_past_gift(past, campaig
     prospects = donors(20, seed=1)[0]
     prospects.loc[3, "last gift"] = 1e6
     ranked, _ = listed(campaign, tmp_path, prospects)
-    assert ranked["expected_gift"][3] == past[0].query("part != 'test'")["gift"].max()
+    assert ranked["expected_gift"][3] <= past.training.people["gift"].max()
 
 
 def test_dates_count_back_from_each_mailing(tmp_path):
-    dated = fit_campaign(*prepared(tmp_path, 600, as_of="2020-01-01"), seed=0)
+    dated = searched(prepared(tmp_path, 600, as_of="2020-01-01"))[0]
     then = donors(300, seed=1)[0]
     later = then.assign(**{"last gave": pd.to_datetime(then["last gave"]) + pd.DateOffset(years=4)})
     (before, _), (after, forecast) = (
@@ -84,58 +92,138 @@ def test_dates_count_back_from_each_mailing(tmp_path):
         for prospects, day in [(then, "2020-01-01"), (later, "2024-01-01")]
     )
     pd.testing.assert_frame_equal(before, after)
-    assert forecast["shifted"] == []
+    assert forecast["drift"] == ""
     for options in ({}, {"as_of": "2024-02-30"}):
         with pytest.raises(InputError, match=r'next.csv: dates count back .* "as_of"'):
             listed(dated, tmp_path, later, files={"prospects": options})
 
 
-def test_a_check_with_folds_judges_each_person_once(past, campaign):
-    people = past[0]
-    folds = [resplit(people, calibration_share=0.3, seed=0, fold=(k, 2)) for k in (1, 2)]
-    check = back_test([(campaign, rows) for rows in (people, *folds)], cost=2, rounds=50, seed=0)
-    assert check["people"] == len(people)
-    assert check["everyone"] == pytest.approx((people["gift"] - 2).sum())
+def test_a_check_with_folds_judges_each_person_once(past, search):
+    folds = [resplit(past.people, calibration_share=0.3, seed=0, fold=(k, 2)) for k in (1, 2)]
+    fits = [(search[0], each) for each in (past, *map(past.subset, folds))]
+    check = check_campaigns(fits, search[1], cost=2, rounds=50, seed=0)
+    assert check["people"] == len(past.people)
+    assert check["everyone"] == pytest.approx((past.people["gift"] - 2).sum())
 
 
-def test_an_indicator_is_traced_to_its_column_whatever_the_names():
-    inputs = ["a = b = x", "a = b = (other)", "a = y", "c = d"]
-    assert columns_behind(inputs, ["a", "a = b", "c = d"]) == ["a = b", "a", "c = d"]
-
-
-def test_the_test_rows_change_nothing_in_the_campaign(past, campaign, tmp_path):
-    people, recipes = past
-    spoilt = people.copy()
-    spoilt.loc[people["part"] == "test", ["label", "gift", "x:age"]] = [True, 1e6, 0]
+def test_the_test_rows_change_nothing_in_the_search(past, campaign, tmp_path):
+    people, X, is_test = past.people.copy(), past.X.copy(), past.people["part"] == "test"
+    people.loc[is_test, ["label", "gift"]], X.loc[is_test, "age"] = [True, 1e6], 0
     campaign.save(tmp_path / "a.json")
-    fit_campaign(spoilt, recipes, seed=0).save(tmp_path / "b.json")
+    searched(replace(past, people=people, X=X))[0].save(tmp_path / "b.json")
     assert (tmp_path / "a.json").read_bytes() == (tmp_path / "b.json").read_bytes()
 
 
-def test_the_check_compares_with_mailing_everyone(past, campaign):
-    check = back_test([(campaign, past[0])], cost=2, rounds=200, seed=0)
-    assert check["everyone"] == pytest.approx((past[0].query("part == 'test'")["gift"] - 2).sum())
-    assert check["gain"][0] == pytest.approx(check["profit"] - check["everyone"])
-    assert check["gain"][1] > 0
+def test_the_campaign_takes_the_better_of_two_learners(past):
+    models = {
+        "blind": {"learner": "spline_logistic", "options": {"c": 1e-9}},
+        "good": {"learner": "spline_logistic"},
+    }
+    plan = small_plan(past) | {"models": models, "calibrators": {"as_is": {}}}
+    campaign, choice = choose_campaign(past, plan, seed=0)
+    assert choice.classifiers == (("good", "as_is"),)
+    assert campaign.predict(past.X)[0].std() > 0.05
+
+
+def test_the_list_comes_from_the_choice_refitted_on_every_row(past, search):
+    is_test = past.people["part"] == "test"
+    people = past.people.assign(gift=past.people["gift"] * np.where(is_test, 2, 1))
+    refitted = refit_campaign(replace(past, people=people), small_plan(past), search[1], seed=0)
+    growth = refitted.predict(past.X)[1].mean() / search[0].predict(past.X)[1].mean()
+    assert growth == pytest.approx(1.3, abs=0.06)
+    assert sum(refitted.profile["age"]["counts"]) == len(people)
+
+
+def test_the_check_compares_with_mailing_everyone(past, search):
+    check = check_campaigns([(search[0], past)], search[1], cost=2, rounds=200, seed=0)
+    net = past.test.people["gift"] - 2
+    assert check["everyone"] == pytest.approx(net.sum())
+    assert check["profit"] == pytest.approx(
+        net[search[0].policy.expected_profit(past.test.X, 2) > 0].sum()
+    )
+    assert check["gain"] == pytest.approx(check["profit"] - check["everyone"])
+    assert check["gain_low"] > 0
+
+
+def test_a_freak_gift_is_named_by_file_and_row_and_leaves_the_forecast_alone(
+    past, campaign, caplog
+):
+    person = past.training.people.query("gift > 0").iloc[5]
+    gifts = past.people["gift"].mask(past.people["row"] == person["row"], 10_000)
+    freak, _ = searched(replace(past, people=past.people.assign(gift=gifts)))
+    assert f"past.csv, row {person['row']}: the gift of 10,000 is far above" in caplog.text
+    assert freak.relative_error == pytest.approx(campaign.relative_error, rel=0.1)
+    assert freak.gift_spread == pytest.approx(campaign.gift_spread, rel=0.1)
+
+
+def test_the_forecasts_range_is_the_hand_worked_one(campaign):
+    known = replace(campaign, gift_spread=1.5, relative_error=0.1)
+    probability, gift, cost = (np.full(101, value) for value in (0.2, 10.0, 1.0))
+    told = forecast(known, probability, gift, cost, np.arange(101) < 100)
+    half_width = 1.959964 * np.sqrt(100 * (0.2 * 1.5 * 100 - 4) + 20**2)
+    assert [told[key] for key in ("mailed", "donors", "cost", "profit")] == pytest.approx(
+        [100, 20, 100, 100]
+    )
+    assert (told["low"], told["high"]) == pytest.approx((100 - half_width, 100 + half_width))
 
 
 @pytest.mark.parametrize("name", ["additive", "svm"])
-def test_campaigns_of_format_1_still_give_their_output(name):
+def test_campaigns_of_format_1_still_give_their_output(name, tmp_path):
     folder = Path(__file__).with_name("format_1")
-    stored = Campaign.load(folder / f"{name}.json")
-    table = read_columns(folder / "synthetic.csv", [*stored.columns, name, "expected_gift"])
+    Campaign.load(folder / f"{name}.json").save(tmp_path / "migrated.json")
+    stored = Campaign.load(tmp_path / "migrated.json")
+    table = read_columns(folder / "synthetic.csv", [*stored.needs, name, "expected_gift"])
     np.testing.assert_allclose(
         stored.predict(stored.read(table)), [table.numbers(name), table.numbers("expected_gift")]
     )
 
 
-def test_a_campaign_of_format_2_still_gives_its_output():
-    folder = Path(__file__).with_name("format_2")
+@pytest.mark.parametrize("version", [2, 3])
+def test_campaigns_of_later_formats_still_give_their_output(version):
+    folder = Path(__file__).with_name(f"format_{version}")
     stored, outputs = Campaign.load(folder / "dated.json"), ["probability", "expected_gift"]
-    conventions = Conventions(as_of="2020-06-01")
-    table = read_columns(folder / "synthetic.csv", [*stored.columns, *outputs], conventions)
+    read_options = ReadOptions(as_of="2020-06-01")
+    table = read_columns(folder / "synthetic.csv", [*stored.needs, *outputs], read_options)
     np.testing.assert_allclose(
         stored.predict(stored.read(table)), list(map(table.numbers, outputs))
+    )
+
+
+def test_a_saved_campaign_is_plain_text(campaign, tmp_path):
+    campaign.save(tmp_path / "a.json")
+    text = (tmp_path / "a.json").read_text()
+    assert '"format_version": 3' in text
+    assert "skops" not in text
+    assert "sklearn" not in text
+
+
+def test_a_campaign_of_one_of_scikit_learns_models_works_with_a_warning(past, tmp_path, caplog):
+    plan = small_plan(past) | {"models": {"forest": {"learner": "forest", "options": {"trees": 3}}}}
+    campaign, _ = choose_campaign(past, plan, seed=0)
+    campaign.save(tmp_path / "a.json")
+    assert "another version of it may not open it" in caplog.text
+    np.testing.assert_allclose(
+        Campaign.load(tmp_path / "a.json").predict(past.X), campaign.predict(past.X)
+    )
+
+
+def test_a_campaign_that_lacks_a_part_is_refused(campaign, tmp_path):
+    campaign.save(tmp_path / "a.json")
+    parts = read_document(tmp_path / "a.json", CAMPAIGN_FORMAT)["model"]
+    del parts["profile"]
+    write_document(encode(parts), tmp_path / "a.json", CAMPAIGN_FORMAT)
+    with pytest.raises(InputError, match="A part is missing or malformed"):
+        Campaign.load(tmp_path / "a.json")
+
+
+def test_drift_finds_a_shift_among_categories():
+    def regions(north, south):
+        return pd.DataFrame({"region": pd.Categorical(["N"] * north + ["S"] * south)})
+
+    profile = profile_of(regions(500, 500))
+    assert (shifted(regions(90, 10), profile), shifted(regions(55, 45), profile)) == (
+        ["region"],
+        [],
     )
 
 

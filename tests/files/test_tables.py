@@ -16,7 +16,7 @@ from sklearn.datasets import dump_svmlight_file
 
 from oddsmith.errors import InputError
 from oddsmith.files import delimited, unpacking
-from oddsmith.files.conventions import Conventions
+from oddsmith.files.options import ReadOptions
 from oddsmith.files.tables import read_columns
 
 CONTENT = b"id,gift,note\n007,12.5,a\n7, ,b\nNA,.,\x00\n"
@@ -24,7 +24,7 @@ CONTENT = b"id,gift,note\n007,12.5,a\n7, ,b\nNA,.,\x00\n"
 
 def read(tmp_path, content, columns=("id", "gift"), name="donors.csv", **options):
     (tmp_path / name).write_bytes(content)
-    return read_columns(tmp_path / name, columns, Conventions(**options))
+    return read_columns(tmp_path / name, columns, ReadOptions(**options))
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_typed_numbers_are_never_in_doubt(tmp_path, decimal):
     frame.to_parquet(tmp_path / "a.parquet")
     frame.to_excel(tmp_path / "a.xlsx", index=False, startrow=2, startcol=1)
     for name in ("a.parquet", "a.xlsx"):
-        table = read_columns(tmp_path / name, ["id", "gift"], Conventions(decimal))
+        table = read_columns(tmp_path / name, ["id", "gift"], ReadOptions(decimal))
         assert table.cells["id"].tolist() == ["7", "8", "9"]
         np.testing.assert_array_equal(table.numbers("gift"), frame["gift"])
 
@@ -135,7 +135,7 @@ def test_the_sheet_is_found_by_its_columns_or_must_be_named(tmp_path):
         sheet["A2"].number_format = "000"
     book.save(path)
     assert read_columns(path, ["id", "June"]).cells["id"].tolist() == ["007"]
-    assert read_columns(path, ["gift"], Conventions(sheet="june")).numbers("gift") == [6]
+    assert read_columns(path, ["gift"], ReadOptions(sheet="june")).numbers("gift") == [6]
     with pytest.raises(InputError, match='Set the option "sheet"'):
         read_columns(path, ["gift"])
 

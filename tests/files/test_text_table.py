@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from oddsmith.data.columns import Recipe, describe_columns, infer_types
 from oddsmith.errors import InputError
-from oddsmith.features.kinds import settle_recipes
-from oddsmith.files.conventions import Conventions
+from oddsmith.files.options import ReadOptions
 from oddsmith.files.text_table import TextTable
 
 
 def column(*cells, semicolons=False, **options):
     frame = pd.DataFrame({"a": cells}, index=range(2, len(cells) + 2), dtype=str)
-    return TextTable("f.csv", frame, conventions=Conventions(**options), semicolons=semicolons)
+    return TextTable("f.csv", frame, read_options=ReadOptions(**options), semicolons=semicolons)
 
 
 @pytest.mark.parametrize(
@@ -122,4 +122,5 @@ def test_day_and_month_are_settled_by_another_row_or_by_the_option():
     ],
 )
 def test_a_columns_kind_is_that_of_most_cells(cells, recipe):
-    assert settle_recipes({"x:": {"a": {}}}, column(*cells)) == {"x:": {"a": recipe}}
+    (found,) = infer_types(describe_columns({"features": {"a": {}}}), column(*cells))
+    assert found.recipe == Recipe(**recipe)

@@ -6,7 +6,7 @@ from sklearn.calibration import calibration_curve
 
 from oddsmith import metrics
 from oddsmith.errors import InputError
-from oddsmith.learners.ridge import ridge_logistic
+from oddsmith.models.standard import logistic
 
 
 def test_a_probability_of_1_belongs_to_the_last_bin():
@@ -76,7 +76,7 @@ def test_the_statistic_averages_its_degrees_of_freedom_when_calibrated():
     for _ in range(300):
         x = generator.normal(size=(500, 1))
         y = generator.random(500) < expit(x[:, 0])
-        fitted = ridge_logistic(1e6, solver="lbfgs").fit(x, y).predict_proba(x)[:, 1]
+        fitted = logistic(1e6).set_params(solver="lbfgs").fit(x, y).predict_proba(x)[:, 1]
         held_out.append(metrics.hosmer_lemeshow(y, expit(x[:, 0])))
         in_sample.append(metrics.hosmer_lemeshow(y, fitted, in_sample=True))
     for results in (held_out, in_sample):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from oddsmith.numerics.merging import merge_bins
+from oddsmith.numerics.bins import merge_bins
 from oddsmith.numerics.wilcoxon import Estimates
 
 

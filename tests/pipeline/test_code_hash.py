@@ -39,10 +39,10 @@ def reached(script, *modules):
     "script", ["select_features", "split", "z_score", "try_c_pos", "train_svm"]
 )
 def test_slow_stages_do_not_depend_on_later_ones(script):
-    later = {"plots", "report", "calibrators", "metrics", "fast", "gifts.py", "decisions.py"}
+    later = {"plots", "report", "calibrators", "metrics", "fast", "models", "decisions.py"}
     assert not reached(script, "oddsmith.svm.libsvm") & later
 
 
 def test_styles_and_templates_count_as_code():
-    assert "matplotlibrc" in reached("draw_figure")
-    assert {"page.html", "page.css"} <= reached("write_report")
+    assert "matplotlibrc" in reached("draw_figures")
+    assert {"page.html", "page.css"} <= reached("write_page")

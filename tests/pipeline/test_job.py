@@ -17,7 +17,7 @@ def run_job(tmp_path, body):
 def test_a_long_job_shows_its_latest_record(tmp_path):
     done = run_job(tmp_path, "logging.getLogger('oddsmith.x').info('3,000 steps'); time.sleep(0.5)")
     assert "train all-8, 0:00 in: 3,000 steps" in done.stderr
-    assert '"seconds"' in (tmp_path / "logs/set/train/all-8.json").read_text()
+    assert "Finished in" in (tmp_path / "logs/set/train/all-8.log").read_text()
 
 
 def test_bad_input_reaches_the_terminal_and_the_log_without_a_traceback(tmp_path):

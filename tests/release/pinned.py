@@ -26,5 +26,5 @@ def assert_columns_kept(path, table):
 
 def assert_figures_kept(path, table):
     """The tolerance lets another processor round a score across the edge of a bin."""
-    released = pd.read_csv(HERE / "tables" / path)
+    released = pd.read_csv(HERE / "tables" / path).drop(columns="quick", errors="ignore")
     pd.testing.assert_frame_equal(table[released.columns], released, rtol=0.01, atol=0.002)

@@ -5,6 +5,7 @@ To pin a release, run every target on `charity` with `quick=true folds=2`, and t
     python tests/release/surface.py reports > tests/release/surface.json
 """
 
+import csv
 import inspect
 import json
 import sys
@@ -15,6 +16,7 @@ import typer.main
 import yaml
 
 from oddsmith.cli.main import app
+from oddsmith.models.table import GIFT_MODELS
 from oddsmith.pipeline.places import workflow_root
 
 PACKAGES = ["", ".calibrators", ".decisions", ".metrics", ".plots", ".stats", ".svm", ".wrappers"]
@@ -68,24 +70,26 @@ def settings():
             yield f"{path}.{name}"
             yield from keys(each, f"{path}.{name}")
 
-    return {
-        name: list(keys(yaml.safe_load(path.read_text()), ""))
+    found = {
+        path.name.partition(".")[0]: list(keys(yaml.safe_load(path.read_text()), ""))
         for path in sorted(workflow_root().glob("workflow/schemas/*.yaml"))
-        for name in [path.name.partition(".")[0]]
     }
+    found["config"] += [f".gift_model={name}" for name in GIFT_MODELS]
+    return found
 
 
 def table_columns(reports):
     """The header of every table in a folder of reports."""
     return {
-        path.relative_to(reports).as_posix(): path.read_text().partition("\n")[0].split(",")
+        path.relative_to(reports).as_posix(): next(csv.reader(path.read_text().splitlines()))
         for path in sorted(reports.rglob("*.csv"))
     }
 
 
 if __name__ == "__main__":
     tables = table_columns(Path(sys.argv[1]))
-    surface = dict(python=python_names(), commands=commands(), settings=settings(), tables=tables)
+    surface = {"python": python_names(), "commands": commands(), "settings": settings()}
+    surface["tables"] = tables
     parts = (
         f'"{part}": {{\n'
         + ",\n".join(f"  {json.dumps(name)}: {json.dumps(each)}" for name, each in names.items())

@@ -1,42 +1,67 @@
-from oddsmith.report.document import Bullets, Document, Picture, Section
-from oddsmith.report.render import as_html, as_markdown
-from oddsmith.report.table import Table
+import re
+from html import unescape
+
+import pytest
+
+from oddsmith.report.page import compose_page
+from oddsmith.report.render import as_html, render
+from oddsmith.report.results import Results
+from oddsmith.report.table import Table, as_plain_text, escape_markdown
 
 MARKUP = '<b x="1">R&D | 5% of $a_b$</b>'
-TABLE = Table(MARKUP, ["Name", MARKUP], [[MARKUP, "∞"]])
-DOCUMENT = Document(
-    MARKUP,
-    MARKUP,
-    MARKUP,
-    [Section(MARKUP, [MARKUP, Bullets([MARKUP]), TABLE, Picture("a", MARKUP)])],
-)
+TABLE = Table(["Name", MARKUP], [[MARKUP, "∞"]])
+TEXTS = [
+    *(MARKUP, "# a", "a #", "- a", "---", "1. a", "> a", "*a* _b_ `c`", "a\n\n## b", "&amp; \\"),
+    *("[a](https://example.org) ![a](a.png)", "<https://example.org>", "{{ 1 + 1 }} {% raw %}"),
+]
 
 
-def test_text_stays_text_in_html(tmp_path):
+@pytest.mark.parametrize("text", TEXTS)
+def test_text_stays_text_in_a_title_a_list_a_table_and_a_link_to_a_section(text):
+    settings = {"title": text, "notes": [text], "calibrator": "binning", "solver": "fast"}
+    start = render("studies/drish/findings.md.jinja", settings=settings, sections={})
+    escaped = escape_markdown(text)
+    page = as_html(
+        f"{start}\n## {escaped}\n\n{escaped}\n\n{Table([text], [[text]]).markdown()}", []
+    )
+    for tag in ("li", "p", "th", "td", "a", "h2"):
+        found = re.findall(rf"<{tag}\b[^>]*>([^<]*)</{tag}>", page)
+        assert " ".join(text.split()) in map(unescape, found), tag
+    assert unescape(re.search("<title>([^<]*)<", page)[1]) == " ".join(
+        f"Findings on {text}".split()
+    )
+    assert as_plain_text(escaped) == " ".join(text.split())
+
+
+def test_a_page_holds_its_figures_and_marks_published_columns_and_verdicts(tmp_path):
     (tmp_path / "a.svg").write_text("<svg/>")
-    page = as_html(DOCUMENT, [tmp_path / "a.svg"])
-    assert "<b " not in page
-    assert page.count("&lt;b x=&#34;1&#34;&gt;R&amp;D") == 12
-    assert 'src="data:image/svg+xml;base64,PHN2Zy8+"' in page
+    table = Table(["Ours", "Published MSE"], [["cannot tell", "1"]]).markdown()
+    page = as_html(
+        f"# A\n\n## B\n\n![a](a.png)\n\nUnder.\n\nOver.\n\n{table}", [tmp_path / "a.svg"]
+    )
+    assert 'src="data:image/svg+xml;base64,PHN2Zy8+"><figcaption>Under.' in page
+    assert '<p class="caption">Over.' in page
+    assert (page.count('class="published"'), page.count('class="cannot-tell"')) == (2, 1)
 
 
-def test_text_stays_text_in_the_links_to_sections():
-    page = as_html(Document("", "", "", [Section(MARKUP, [])] * 2), [])
-    links = page.partition("<nav>")[2].partition("</nav>")[0]
-    assert links.count("&lt;b x=&#34;1&#34;&gt;R&amp;D") == 2
+def test_a_figure_that_no_template_places_is_shown_at_the_end():
+    settings = {"title": "A", "notes": [], "calibrator": "binning", "solver": "fast"}
+    page = compose_page(
+        "studies/drish/findings.md.jinja", [], Results({}, settings=settings), ["new_one"]
+    )
+    assert page.endswith("## Further figures\n\n![new one](new_one.png)\n\nNew one.\n")
 
 
 def test_text_stays_text_in_markdown():
     escaped = r'\<b x="1"\>R\&D \| 5% of \$a_b\$\</b\>'
-    assert TABLE.markdown().splitlines()[2:] == [
+    assert TABLE.markdown().splitlines() == [
         f"| Name | {escaped} |",
         "| :-- | --: |",
         f"| {escaped} | ∞ |",
     ]
-    assert as_markdown(DOCUMENT).count(escaped) == 10
 
 
 def test_text_stays_text_in_latex():
-    assert (
-        r"R\&D \textbar{} 5\% of \$a\_b\$\textless{}/b\textgreater{} & $\infty$ \\" in TABLE.latex()
-    )
+    escaped = r"R\&D \textbar{} 5\% of \$a\_b\$\textless{}/b\textgreater{}"
+    assert TABLE.latex(MARKUP).count(escaped) == 3
+    assert escaped + r" & $\infty$ \\" in TABLE.latex("")

@@ -15,7 +15,6 @@ from snakemake.common import get_snakemake_searchpaths
 
 import oddsmith
 from oddsmith.pipeline import console
-from oddsmith.pipeline.studies import RELATED
 from tests.support.installing import install
 from tests.support.mirror import mirror
 from tests.workflow.conftest import ROOT
@@ -79,13 +78,16 @@ def test_snakemake_shows_a_conda_job_the_way_to_our_source():
 
 def test_the_slurm_profile_gives_every_job_its_memory_and_time(tmp_path):
     profile = read("workflow/profiles/slurm/config.yaml")
-    settings = ["--config", "dataset=charity", "offline=true", "folds=2"]
-    listed = snakemake(tmp_path, "-s", ROOT / "Snakefile", "--list-rules", *settings)
-    rules = set(re.findall(r"(?m)^[a-z0-9_]+(?= |$)", listed))
-    targets = "all preprocess train calibrate evaluate figures report mailing questions best"
-    local = {*targets.split(), *RELATED, "download_problem"}
-    assert set(profile["set-resources"]) == rules - local
-    assert all(set(needs) == {"mem_mb", "runtime"} for needs in profile["set-resources"].values())
+    (tmp_path / "config.yaml").write_text(
+        yaml.safe_dump(profile | {"executor": "local", "cores": 2})
+    )
+    settings = ["--config", "dataset=charity", "offline=true"]
+    options = ["--workflow-profile", tmp_path, "--dry-run"]
+    planned = snakemake(tmp_path, "best", "tutorial", "-s", ROOT / "Snakefile", *options, *settings)
+    needs = dict(re.findall(r"(?s)(?:rule|checkpoint) (\w+):.*?resources: ([^\n]*)", planned))
+    assert all("mem_mb=" in each and "runtime=" in each for each in needs.values())
+    assert {"mem_mb=2500", "runtime=180"} <= set(needs["train_svm"].split(", "))
+    assert {"mem_mb=1000", "runtime=20"} <= set(needs["z_score"].split(", "))
     assert read("workflow/profiles/default/config.yaml").items() <= profile.items()
 
 

@@ -40,6 +40,14 @@ def analyst(tmp_path_factory):
 def test_the_list_keeps_the_budget_and_the_do_not_mail_list(analyst):
     reports, _, run = analyst
     ranked = pd.read_csv(reports / "mailing_list.csv")
+    assert list(ranked) == [
+        "id",
+        "probability",
+        "expected_gift",
+        "expected_profit",
+        "mail",
+        "do_not_mail",
+    ]
     assert ranked["mail"].tolist() == [True] * 50 + [False] * 450
     assert ranked["do_not_mail"].sum() == ranked["do_not_mail"][50:].sum() == 100
     assert "'=1+1" in set(ranked["id"])

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.release.pinned import assert_figures_kept
 from tests.workflow.conftest import ROOT, Workflow
 
 pytestmark = pytest.mark.xdist_group("tutorial")
@@ -17,6 +18,7 @@ def test_the_tutorial_needs_no_campaign_and_is_listed_in_the_index(tutorial):
     assert 'href="tutorial/index.html"' in (workflow.folder / "reports/index.html").read_text()
     brier = workflow.table("losses").set_index(["learner", "method"])["brier"]
     assert brier["SVC", "Platt"] < brier["SVC", "raw"] < 0.25
+    assert_figures_kept("tutorial/tables/losses.csv", workflow.table("losses"))
 
 
 def test_a_study_without_any_data_says_how_to_supply_it(tutorial):

@@ -11,7 +11,7 @@ PRESENTATION = {"draw_figure", "paste_tables", "write_report"}
 FROM_DECISIONS = {"decide", "evaluate_decisions", *PRESENTATION}
 FROM_CALIBRATION = {"calibrate_scores", "bin_table", *FROM_DECISIONS}
 MAILING_PAGE = {"draw_mailing", "write_mailing", "write_report"}
-MAILING = {"fit_campaign", "check_campaign", *MAILING_PAGE}
+MAILING = {"fit_campaign", "refit_campaign", "check_campaign", *MAILING_PAGE}
 
 
 def test_a_second_run_does_nothing_and_needs_no_network(small):
@@ -50,7 +50,8 @@ def edit(small):
     [
         ("plots/matplotlibrc", {"draw_figure", *MAILING_PAGE}),
         ("calibrators/binning.py", FROM_CALIBRATION | MAILING),
-        ("svm/approximate.py", MAILING),
+        ("models/boosting.py", MAILING),
+        ("studies/drish/report.md.jinja", {"write_report", "write_mailing"}),
     ],
 )
 def test_an_edited_module_reruns_just_what_imports_it(small, edit, module, reruns):
@@ -62,7 +63,7 @@ def test_a_fix_in_the_solver_retrains(small, edit):
     edit("svm/libsvm.py")
     pending = small.pending()
     assert {"try_c_pos", "train_svm"} <= pending
-    assert not pending & {"z_score", "naive_bayes"}
+    assert not pending & {"z_score", "fit_learner"}
 
 
 def test_redrawing_a_figure_runs_nothing_else(small):
@@ -94,17 +95,30 @@ def test_a_killed_run_resumes_to_the_same_tables_on_other_cores(small, generated
 
 def test_folds_add_out_of_fold_results_with_another_calibrator_and_heckman(small, tmp_path):
     more = small.moved_to(shutil.copytree(small.folder, tmp_path / "more"))
-    more.run("evaluate", folds=2, calibrator="platt", heckman=True)
+    more.run("evaluate", "docs_folds", folds=2, calibrator="platt", heckman=True)
 
     rows = more.table("evaluation").groupby("split")["rows"].first()
     assert rows.to_dict() == {"cv": 1500, "test": 800, "train": 1500}
-    assert "P(donate)" in (more.folder / "data/generated/full/models/gift.json").read_text()
+    assert "P(donate)" in (more.folder / "data/generated/full/gift.json").read_text()
     folds = sorted(more.folder.glob("data/generated/fold-*/decisions.parquet"))
-    held_out = pd.concat(map(pd.read_parquet, folds)).query("part == 'test'")
-    assert held_out["id"].nunique() == 1500
-    profit = (held_out["gift"] - 0.68)[held_out["mail:SPLIT(1)"]].sum()
+    held_out = pd.concat(map(pd.read_parquet, folds)).query("classifier == 'SPLIT(1)'")
+    assert held_out["person"].nunique() == 1500
+    profit = (held_out["gift"] - 0.68)[held_out["mail"]].sum()
     cv = more.table("evaluation").query("split == 'cv' and classifier == 'SPLIT(1)'")
     assert cv["profit"].item() == pytest.approx(profit)
+    kept = pd.read_csv(more.folder / "docs/results/generated/out_of_fold.csv")
+    assert kept["note"].notna().sum() == 2
+
+
+def test_an_added_learner_joins_the_tables_and_refits_nothing_else(small, tmp_path):
+    more = small.moved_to(shutil.copytree(small.folder, tmp_path / "more"))
+    output = more.run(models="{lr: {learner: logistic, options: {c: 0.1}}}")
+
+    assert (output.count("rule fit_learner"), output.count("rule train_svm")) == (1, 0)
+    mse = more.table("evaluation").query("split == 'test'").set_index("classifier")["mse"]
+    assert mse["lr"] < mse["ALL BASE RATE"]
+    assert "lr" in more.table("bin_probabilities")
+    assert "lr" in set(more.table("differences")["versus"])
 
 
 def test_a_mistyped_setting_stops_the_run_before_any_work(small, tmp_path):

@@ -21,7 +21,7 @@ from sklearn.tree import DecisionTreeClassifier
 from oddsmith import CalibratedClassifier
 from oddsmith.calibrators import CALIBRATORS, Binning, Platt
 from oddsmith.errors import InputError
-from oddsmith.learners.ridge import ridge_logistic
+from oddsmith.models.standard import logistic
 from oddsmith.wrappers.one_against_rest import normalise
 
 X, Y = make_classification(200, 4, flip_y=0.2, random_state=0)
@@ -74,7 +74,7 @@ def test_recovers_three_classes():
     generator = np.random.default_rng(0)
     logits = generator.normal(size=(4000, 3))
     y = (logits + generator.gumbel(size=logits.shape)).argmax(axis=1)
-    model = CalibratedClassifier(ridge_logistic(1e-3, solver="lbfgs")).fit(logits, y)
+    model = CalibratedClassifier(logistic(1e-3).set_params(solver="lbfgs")).fit(logits, y)
     assert np.abs(model.predict_proba(logits) - softmax(logits, axis=1)).mean() < 0.025
 
 

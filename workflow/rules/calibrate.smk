@@ -9,16 +9,12 @@ rule calibrate_scores:
         probabilities=f"{DATA}/{{fit}}/probabilities/{{model}}.parquet",
     log:
         f"{LOGS}/calibrate_scores/{{fit}}/{{model}}.log",
+    benchmark:
+        f"{LOGS}/calibrate_scores/{{fit}}/{{model}}.tsv"
     conda:
         ENV
-    threads: 1
-    resources:
-        mem_mb=500,
     params:
-        calibrator=settings.calibrator,
-        bins=settings.bins,
-        seed=settings.seed,
-        options=settings.calibrator_options,
+        settings=pick(SETTINGS, *CALIBRATOR_SETTINGS),
         code=code("calibrate_scores"),
     script:
         "../../scripts/calibrate_scores.py"
@@ -34,11 +30,10 @@ rule bin_table:
         bin_probabilities=report(f"{REPORTS}/tables/bin_probabilities.csv", category="Tables"),
     log:
         f"{LOGS}/bin_table.log",
+    benchmark:
+        f"{LOGS}/bin_table.tsv"
     conda:
         ENV
-    threads: 1
-    resources:
-        mem_mb=500,
     params:
         bins=settings.bins,
         code=code("bin_table"),

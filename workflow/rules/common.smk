@@ -4,11 +4,14 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from oddsmith.datasets.reading import holds_outcomes
-from oddsmith.pipeline.code_hash import code_hash
-from oddsmith.pipeline.studies import RELATED, study_plan
-from oddsmith.pipeline.supply import DOWNLOADS, Supply
+from oddsmith.data.dataset import holds_outcomes
+from oddsmith.models.table import GIFT_MODELS, LEARNERS, module_of
+from oddsmith.pipeline.code_hash import code_hash, template_hash
+from oddsmith.pipeline.problem_source import DOWNLOADS, ProblemSource
+from oddsmith.pipeline.settings import study_plan
 from oddsmith.studies.drish import names
+from oddsmith.studies.drish.calibration import CALIBRATOR_SETTINGS
+from oddsmith.studies.table import DRISH, FURTHER, RELATED
 from oddsmith.svm.solvers import SOLVERS
 
 DATA = f"data/{settings.dataset}"
@@ -21,6 +24,14 @@ FOLDS = [f"fold-{number}-of-{settings.folds}" for number in range(1, settings.fo
 PAST = [role for role in ("train", "test", "test_labels") if role in settings.files]
 SETTINGS = plan.recorded_settings
 GRID = {names.penalty_text(c_pos): c_pos for c_pos in settings.c_pos_grid}
+COLUMNS = {"numeric": f"{DATA}/numeric.parquet", "columns": f"{DATA}/columns.json"}
+# What it takes to fit one of the paper's classifiers outside its stages.
+PAPER = {"learners": settings.learners} | {
+    name: SETTINGS[name]
+    for name in (*CALIBRATOR_SETTINGS, "c_neg", "gamma", "solver", "gift_model", "heckman")
+}
+# A search may use any model of the two tables, which import them by name.
+MODEL_CODE = sorted(map(module_of, [*LEARNERS.values(), *GIFT_MODELS.values()]))
 
 
 wildcard_constraints:
@@ -28,13 +39,26 @@ wildcard_constraints:
     protocol="all|split",
     c_pos=r"\d[\d.e+-]*",
     svm=r"(all|split)-\d[\d.e+-]*",
-    model=r"(all|split)-\d[\d.e+-]*|naive-bayes",
+    learner="|".join(settings.learners),
+    model="|".join([r"(all|split)-\d[\d.e+-]*", *settings.learners]),
 
 
-def code(script, solver=False):
-    """A param that changes with the library code behind a script."""
-    modules = [SOLVERS[settings.solver]] if solver else []
+def code(script, *modules):
+    """A param that changes with the code behind a script, and with `modules` that it loads by name."""
     return code_hash(ROOT / "scripts" / f"{script}.py", *modules)
+
+
+def learners(*entries):
+    """The modules of the learners that these entries of a plan name."""
+    return [module_of(LEARNERS[each["learner"]]) for each in entries if each["learner"] in LEARNERS]
+
+
+def needs(mem_mb, minutes=20):
+    """For a job that outgrows the profile's defaults. Each retry gets as much again."""
+    return {
+        "mem_mb": lambda wildcards, attempt: mem_mb * attempt,
+        "runtime": lambda wildcards, attempt: minutes * attempt,
+    }
 
 
 def pick(values, *names):
@@ -42,28 +66,40 @@ def pick(values, *names):
     return {name: values[name] for name in names}
 
 
-def is_wanted(target, output):
+def dataset(fit):
+    """The files that `Dataset.read` takes."""
+    return {"people": f"{DATA}/{fit}/split.parquet", **COLUMNS}
+
+
+def scaled(fit):
+    """The people and their z-scored features."""
+    return {"people": f"{DATA}/{fit}/split.parquet", "scaled": f"{DATA}/{fit}/scaled.parquet"}
+
+
+def tables_of(study, folder=REPORTS):
+    return [f"{folder}/tables/{name}.csv" for name in study.tables.split()]
+
+
+def figures_of(study, *formats, folder=REPORTS):
+    return expand(
+        f"{folder}/figures/{{name}}.{{format}}", name=study.figures.split(), format=formats
+    )
+
+
+def published(name):
+    """The published tables in one folder of config/published."""
+    return sorted(ROOT.glob(f"config/published/{name}/*.csv")) if name else []
+
+
+def joined():
     """A further study joins the report when it is asked for, and stays once it has been run."""
-    return target in workflow.dag_settings.targets or Path(output).exists()
+    asked = workflow.dag_settings.targets
+    return [k for k, study in FURTHER.items() if k in asked or Path(tables_of(study)[-1]).exists()]
 
 
-def findings_tables(wildcards):
-    """The tables of the further studies that are wanted."""
-    questions = is_wanted("questions", QUESTION_TABLES["question_seeds"])
-    best = is_wanted("best", BEST_TABLES["best_policies"])
-    return (QUESTION_TABLES if questions else {}) | (BEST_TABLES | CUP if best else {})
-
-
-def findings_figures(suffix):
-    """An input function for the figures that go with those tables."""
-
-    def paths(wildcards):
-        tables = findings_tables(wildcards)
-        names = [name for name in QUESTION_TABLES if name in tables]
-        names += ["best"] * ("best_policies" in tables)
-        return [f"{REPORTS}/figures/{name}.{suffix}" for name in names]
-
-    return paths
+def stored_svm(wildcards):
+    model = wildcards.model
+    return {"svm": f"{DATA}/full/models/{model}.model"} if names.svm_of(model) else {}
 
 
 def raw_files(wildcards):
@@ -79,7 +115,7 @@ def fold_of(wildcards):
 
 def fixed_models():
     """The models that do not wait for the choice of C+."""
-    return [*names.svm_models(settings.c_pos_all, settings.c_pos_split), names.NAIVE_BAYES_MODEL]
+    return [*names.svm_models(settings.c_pos_all, settings.c_pos_split), *settings.learners]
 
 
 def all_models():
@@ -87,7 +123,7 @@ def all_models():
     with checkpoints.select_c_pos.get().output.selection.open() as selection:
         selected = json.load(selection)["c_pos"]
     svms = names.svm_models([*settings.c_pos_all, selected], [*settings.c_pos_split, selected])
-    return [*svms, names.NAIVE_BAYES_MODEL]
+    return [*svms, *settings.learners]
 
 
 def for_models(pattern, models=all_models):

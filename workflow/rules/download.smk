@@ -13,9 +13,6 @@ for role, urls in plan.downloads.items():
         localrule: True
         conda:
             ENV
-        threads: 1
-        resources:
-            mem_mb=500,
         params:
             urls=urls,
             # A do-not-mail list may name a person twice.

@@ -1,60 +1,72 @@
 # From a past campaign to the next one's mailing list.
 
 NEXT = [role for role in ("prospects", "do_not_mail") if role in settings.files]
-MAILING_SUMMARY = [
-    f"{DATA}/mailing/{name}.json" for name in ["check", "forecast"][: 1 + bool(NEXT)]
+MAILING_FACTS = [
+    f"{DATA}/mailing/{name}.json" for name in (["check", "forecast"] if NEXT else ["check"])
 ]
 
 
 rule fit_campaign:
     input:
-        people=f"{DATA}/full/split.parquet",
-        recipes=rules.map_to_numbers.output.recipes,
+        **dataset("{fit}"),
     output:
-        campaign=f"{REPORTS}/campaign.json",
+        campaign=f"{DATA}/{{fit}}/mailing/campaign.json",
+        choice=f"{DATA}/{{fit}}/mailing/choice.json",
     log:
-        f"{LOGS}/fit_campaign.log",
+        f"{LOGS}/fit_campaign/{{fit}}.log",
+    benchmark:
+        f"{LOGS}/fit_campaign/{{fit}}.tsv"
     conda:
         ENV
-    threads: 1
     resources:
-        mem_mb=1500,
+        **needs(2000, minutes=60),
     params:
         seed=settings.seed,
-        code=code("fit_campaign"),
+        code=code("fit_campaign", *MODEL_CODE),
     script:
         "../../scripts/fit_campaign.py"
 
 
-use rule fit_campaign as fit_campaign_fold with:
+rule refit_campaign:
     input:
-        people=rules.split.output.people,
-        recipes=rules.map_to_numbers.output.recipes,
+        **dataset("full"),
+        choice=f"{DATA}/full/mailing/choice.json",
     output:
-        campaign=f"{DATA}/{{fit}}/models/campaign.json",
+        campaign=f"{REPORTS}/campaign.json",
     log:
-        f"{LOGS}/fit_campaign_fold/{{fit}}.log",
+        f"{LOGS}/refit_campaign.log",
+    benchmark:
+        f"{LOGS}/refit_campaign.tsv"
+    conda:
+        ENV
+    resources:
+        **needs(2000, minutes=60),
+    params:
+        seed=settings.seed,
+        code=code("refit_campaign", *MODEL_CODE),
+    script:
+        "../../scripts/refit_campaign.py"
 
 
 rule check_campaign:
     input:
-        people=expand(rules.split.output.people, fit=["full", *FOLDS]),
-        campaigns=[
-            rules.fit_campaign.output.campaign,
-            *expand(rules.fit_campaign_fold.output.campaign, fit=FOLDS),
-        ],
+        **COLUMNS,
+        splits=expand(rules.split.output.people, fit=["full", *FOLDS]),
+        campaigns=expand(rules.fit_campaign.output.campaign, fit=["full", *FOLDS]),
+        choice=f"{DATA}/full/mailing/choice.json",
     output:
         check=f"{DATA}/mailing/check.json",
     log:
         f"{LOGS}/check_campaign.log",
+    benchmark:
+        f"{LOGS}/check_campaign.tsv"
     conda:
         ENV
-    threads: 1
     resources:
-        mem_mb=800,
+        **needs(1500),
     params:
         cost=settings.cost,
-        bootstrap_rounds=settings.bootstrap_rounds,
+        rounds=settings.bootstrap_rounds,
         seed=settings.seed,
         code=code("check_campaign"),
     script:
@@ -64,17 +76,18 @@ rule check_campaign:
 rule list_prospects:
     input:
         **pick(plan.paths, *NEXT),
-        campaign=rules.fit_campaign.output.campaign,
+        campaign=rules.refit_campaign.output.campaign,
     output:
         csv=f"{REPORTS}/mailing_list.csv",
         forecast=f"{DATA}/mailing/forecast.json",
     log:
         f"{LOGS}/list_prospects.log",
+    benchmark:
+        f"{LOGS}/list_prospects.tsv"
     conda:
         ENV
-    threads: 1
     resources:
-        mem_mb=1500,
+        **needs(1500),
     params:
         settings=pick(SETTINGS, "files", "id", "cost", "cost_column", "budget", "quota", "currency"),
         code=code("list_prospects"),
@@ -84,48 +97,28 @@ rule list_prospects:
 
 rule draw_mailing:
     input:
-        check=rules.check_campaign.output.check,
+        facts=[rules.check_campaign.output.check],
     output:
         png=f"{REPORTS}/figures/mailing.png",
         svg=f"{REPORTS}/figures/mailing.svg",
         pdf=f"{REPORTS}/figures/mailing.pdf",
     log:
         f"{LOGS}/draw_mailing.log",
+    benchmark:
+        f"{LOGS}/draw_mailing.tsv"
     conda:
         ENV
-    threads: 1
-    resources:
-        mem_mb=500,
     params:
-        currency=settings.currency,
-        code=code("draw_mailing"),
+        package="campaign",
+        settings=pick(SETTINGS, "currency"),
+        code=code("draw_figures", "oddsmith.campaign.figures"),
     script:
-        "../../scripts/draw_mailing.py"
-
-
-rule write_mailing:
-    input:
-        summary=MAILING_SUMMARY,
-        figure=rules.draw_mailing.output.svg,
-    output:
-        page=f"{REPORTS}/mailing.html",
-    log:
-        f"{LOGS}/write_mailing.log",
-    conda:
-        ENV
-    threads: 1
-    resources:
-        mem_mb=500,
-    params:
-        settings=pick(SETTINGS, "title", "currency", "cost"),
-        code=code("write_mailing"),
-    script:
-        "../../scripts/write_mailing.py"
+        "../../scripts/draw_figures.py"
 
 
 rule mailing:
     """The fitted campaign, its page, and the mailing list if there are prospects."""
     input:
-        rules.write_mailing.output,
-        rules.fit_campaign.output,
+        f"{REPORTS}/mailing.html",
+        rules.refit_campaign.output,
         rules.list_prospects.output if NEXT else [],

@@ -5,15 +5,17 @@ rule select_features:
     input:
         unpack(raw_files),
     output:
-        people=f"{DATA}/selected.parquet",
+        people=f"{DATA}/people.parquet",
+        cells=f"{DATA}/selected.parquet",
         sources=f"{DATA}/sources.json",
     log:
         f"{LOGS}/select_features.log",
+    benchmark:
+        f"{LOGS}/select_features.tsv"
     conda:
         ENV
-    threads: 1
     resources:
-        mem_mb=1000,
+        **needs(1500),
     params:
         layout=settings.layout,
         columns=settings.columns,
@@ -26,16 +28,17 @@ rule select_features:
 rule map_to_numbers:
     input:
         people=rules.select_features.output.people,
+        cells=rules.select_features.output.cells,
     output:
-        people=f"{DATA}/numeric.parquet",
-        recipes=f"{DATA}/recipes.json",
+        **COLUMNS,
     log:
         f"{LOGS}/map_to_numbers.log",
+    benchmark:
+        f"{LOGS}/map_to_numbers.tsv"
     conda:
         ENV
-    threads: 1
     resources:
-        mem_mb=1000,
+        **needs(1500),
     params:
         recipes=settings.recipes,
         test_share=settings.test_share,
@@ -47,16 +50,15 @@ rule map_to_numbers:
 
 rule split:
     input:
-        people=rules.map_to_numbers.output.people,
+        people=rules.select_features.output.people,
     output:
         people=f"{DATA}/{{fit}}/split.parquet",
     log:
         f"{LOGS}/split/{{fit}}.log",
+    benchmark:
+        f"{LOGS}/split/{{fit}}.tsv"
     conda:
         ENV
-    threads: 1
-    resources:
-        mem_mb=500,
     params:
         test_share=settings.test_share,
         calibration_share=settings.calibration_share,
@@ -69,17 +71,16 @@ rule split:
 
 rule z_score:
     input:
-        people=rules.split.output.people,
+        **dataset("{fit}"),
     output:
-        people=f"{DATA}/{{fit}}/scaled.parquet",
+        scaled=f"{DATA}/{{fit}}/scaled.parquet",
         scaler=f"{DATA}/{{fit}}/scaler.json",
     log:
         f"{LOGS}/z_score/{{fit}}.log",
+    benchmark:
+        f"{LOGS}/z_score/{{fit}}.tsv"
     conda:
         ENV
-    threads: 1
-    resources:
-        mem_mb=500,
     params:
         code=code("z_score"),
     script:
@@ -89,4 +90,4 @@ rule z_score:
 rule preprocess:
     """Z-scored features."""
     input:
-        expand(rules.z_score.output.people, fit=["full", *FOLDS]),
+        expand(rules.z_score.output.scaled, fit=["full", *FOLDS]),

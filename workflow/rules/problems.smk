@@ -1,6 +1,6 @@
 # Public classification problems, for the related studies and the sixth question.
 
-supply = Supply(
+problem_source = ProblemSource(
     ROOT / "config/problems.yaml",
     plan.problem_folders,
     offline=settings.offline,
@@ -19,33 +19,31 @@ rule download_problem:
     log:
         "logs/problems/download/{source}.log",
     wildcard_constraints:
-        source="|".join(supply.not_downloaded()),
+        source="|".join(problem_source.not_downloaded()),
     localrule: True
     conda:
         ENV
-    threads: 1
-    resources:
-        mem_mb=1500,
     params:
-        entry=lambda wildcards: supply.entry(wildcards.source),
+        entry=lambda wildcards: problem_source.entry(wildcards.source),
     script:
         "../../scripts/download_problem.py"
 
 
 rule read_problem:
     input:
-        lambda wildcards: supply.paths(wildcards.problem),
+        lambda wildcards: problem_source.paths(wildcards.problem),
     output:
         problem=PROBLEM,
     log:
         "logs/problems/read/{problem}.log",
+    benchmark:
+        "logs/problems/read/{problem}.tsv"
     conda:
         ENV
-    threads: 1
     resources:
-        mem_mb=1500,
+        **needs(1500),
     params:
-        entry=lambda wildcards: asdict(supply.entry(wildcards.problem)),
+        entry=lambda wildcards: asdict(problem_source.entry(wildcards.problem)),
         code=code("read_problem"),
     script:
         "../../scripts/read_problem.py"

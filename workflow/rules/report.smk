@@ -1,110 +1,64 @@
-# Figures, tables to paste, and the report.
+# The main study's figures and tables to paste, and the targets that gather its report.
 
-
-FIGURES = [
-    "summary",
-    "f1_grid",
-    "bin_probabilities",
-    "lift_test",
-    "lift_train",
-    "reliability",
-    "profit",
-]
-PAPER_TABLES = ["f1_grid", "bin_probabilities", "evaluation"]
-RESULTS = {
-    name: f"{REPORTS}/tables/{name}.csv"
-    for name in [*PAPER_TABLES, "calibration_rows", "differences"]
-}
-PUBLISHED = {
-    f"published_{name}": ROOT / "config/published" / settings.published / f"{name}.csv"
-    for name in (PAPER_TABLES if settings.published else [])
-}
-
-
-wildcard_constraints:
-    figure="|".join(FIGURES),
+FORMATS = "png", "svg", "pdf"
+RESULTS = {"tables": tables_of(DRISH), "published": published(settings.published)}
 
 
 rule draw_figure:
     input:
-        **RESULTS,
-        **PUBLISHED,
-        **DECISIONS,
+        tables=[*RESULTS["tables"], *DECISIONS],
+        published=RESULTS["published"],
     output:
         png=report(f"{REPORTS}/figures/{{figure}}.png", category="Figures"),
         svg=f"{REPORTS}/figures/{{figure}}.svg",
         pdf=f"{REPORTS}/figures/{{figure}}.pdf",
     log:
         f"{LOGS}/draw_figure/{{figure}}.log",
+    benchmark:
+        f"{LOGS}/draw_figure/{{figure}}.tsv"
+    wildcard_constraints:
+        figure="|".join(DRISH.figures.split()),
     conda:
         ENV
-    threads: 1
-    resources:
-        mem_mb=800,
     params:
-        title=settings.title,
-        currency=settings.currency,
-        cost=settings.cost,
-        code=code("draw_figure"),
+        package="studies.drish",
+        settings=pick(SETTINGS, "title", "currency", "cost"),
+        code=code("draw_figures", "oddsmith.studies.drish.figures"),
     script:
-        "../../scripts/draw_figure.py"
+        "../../scripts/draw_figures.py"
 
 
 rule paste_tables:
     input:
         **RESULTS,
     output:
-        expand(f"{REPORTS}/tables/{{name}}.{{format}}", name=PAPER_TABLES, format=["md", "tex"]),
+        pasted=expand(
+            f"{REPORTS}/tables/{{name}}.{{format}}",
+            name=["f1_grid", "bin_probabilities", "evaluation"],
+            format=["md", "tex"],
+        ),
+        verdicts=report(f"{REPORTS}/tables/verdicts.csv", category="Tables"),
     log:
         f"{LOGS}/paste_tables.log",
+    benchmark:
+        f"{LOGS}/paste_tables.tsv"
     conda:
         ENV
-    threads: 1
-    resources:
-        mem_mb=500,
     params:
-        title=settings.title,
-        currency=settings.currency,
+        settings=pick(SETTINGS, "title", "currency"),
         code=code("paste_tables"),
     script:
         "../../scripts/paste_tables.py"
-
-
-rule write_report:
-    input:
-        unpack(findings_tables),
-        **RESULTS,
-        **PUBLISHED,
-        sources=rules.select_features.output.sources,
-        gift_model=f"{DATA}/full/models/gift.json",
-        figures=expand(rules.draw_figure.output.svg, figure=FIGURES),
-        further_figures=findings_figures("svg"),
-        mailing=[] if settings.is_shipped else MAILING_SUMMARY,
-        mailing_figure=[] if settings.is_shipped else rules.draw_mailing.output.svg,
-    output:
-        page=report(f"{REPORTS}/index.html", category="Report"),
-        verdicts=report(f"{REPORTS}/tables/verdicts.csv", category="Tables"),
-    log:
-        f"{LOGS}/write_report.log",
-    conda:
-        ENV
-    threads: 1
-    resources:
-        mem_mb=500,
-    params:
-        settings=SETTINGS,
-        notice=plan.notice,
-        code=code("write_report"),
-    script:
-        "../../scripts/write_report.py"
 
 
 rule figures:
     """Every figure as PNG, SVG and PDF."""
     input:
         rules.evaluate.input,
-        expand(rules.draw_figure.output, figure=FIGURES),
-        findings_figures("png"),
+        figures_of(DRISH, *FORMATS),
+        lambda wildcards: [
+            path for name in joined() for path in figures_of(FURTHER[name], *FORMATS)
+        ],
 
 
 rule report:
@@ -112,19 +66,5 @@ rule report:
     input:
         rules.figures.input,
         rules.paste_tables.output,
-        rules.write_report.output,
+        f"{REPORTS}/index.html",
         [] if settings.is_shipped else rules.mailing.input,
-
-
-rule questions:
-    """The study, with the paper's open questions."""
-    input:
-        rules.report.input,
-        rules.draw_questions.output,
-
-
-rule best:
-    """The study, with the search for the most profitable policy."""
-    input:
-        rules.report.input,
-        rules.draw_best.output,

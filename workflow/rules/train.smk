@@ -1,27 +1,25 @@
 # The C+ grid, the choice by F1, and the models with their scores.
 
+SVM_SETTINGS = "c_neg", "gamma", "solver"
+
 
 rule try_c_pos:
     input:
-        people=f"{DATA}/full/scaled.parquet",
+        **scaled("full"),
     output:
         model=f"{DATA}/grid/{{c_pos}}.model",
         scores=f"{DATA}/grid/{{c_pos}}.parquet",
     log:
         f"{LOGS}/try_c_pos/{{c_pos}}.log",
+    benchmark:
+        f"{LOGS}/try_c_pos/{{c_pos}}.tsv"
     conda:
         ENV
-    threads: 1
     resources:
-        mem_mb=1400,
+        **needs(1400),
     params:
-        c_neg=settings.c_neg,
-        gamma=settings.gamma,
-        solver=settings.solver,
-        grid_rows=settings.grid_rows,
-        grid_sample=settings.grid_sample,
-        seed=settings.seed,
-        code=code("try_c_pos", solver=True),
+        settings=pick(SETTINGS, *SVM_SETTINGS, "grid_rows", "grid_sample", "seed"),
+        code=code("try_c_pos", SOLVERS[settings.solver]),
     script:
         "../../scripts/try_c_pos.py"
 
@@ -33,11 +31,10 @@ checkpoint select_c_pos:
         selection=f"{DATA}/grid/selection.json",
     log:
         f"{LOGS}/select_c_pos.log",
+    benchmark:
+        f"{LOGS}/select_c_pos.tsv"
     conda:
         ENV
-    threads: 1
-    resources:
-        mem_mb=500,
     params:
         grid=list(GRID.values()),
         code=code("select_c_pos"),
@@ -52,11 +49,10 @@ rule f1_table:
         f1_grid=report(f"{REPORTS}/tables/f1_grid.csv", category="Tables"),
     log:
         f"{LOGS}/f1_table.log",
+    benchmark:
+        f"{LOGS}/f1_table.tsv"
     conda:
         ENV
-    threads: 1
-    resources:
-        mem_mb=500,
     params:
         grid=list(GRID.values()),
         bootstrap_rounds=settings.bootstrap_rounds,
@@ -68,63 +64,61 @@ rule f1_table:
 
 rule train_svm:
     input:
-        people=rules.z_score.output.people,
+        **scaled("{fit}"),
     output:
         model=f"{DATA}/{{fit}}/models/{{protocol}}-{{c_pos}}.model",
     log:
         f"{LOGS}/train_svm/{{fit}}/{{protocol}}-{{c_pos}}.log",
+    benchmark:
+        f"{LOGS}/train_svm/{{fit}}/{{protocol}}-{{c_pos}}.tsv"
     conda:
         ENV
-    threads: 1
     resources:
-        mem_mb=2200,
+        **needs(2200, minutes=180),
     params:
-        c_neg=settings.c_neg,
-        gamma=settings.gamma,
-        solver=settings.solver,
-        code=code("train_svm", solver=True),
+        settings=pick(SETTINGS, *SVM_SETTINGS),
+        code=code("train_svm", SOLVERS[settings.solver]),
     script:
         "../../scripts/train_svm.py"
 
 
 rule score_svm:
     input:
-        people=rules.z_score.output.people,
+        **scaled("{fit}"),
         model=f"{DATA}/{{fit}}/models/{{svm}}.model",
     output:
         scores=f"{DATA}/{{fit}}/scores/{{svm}}.parquet",
     log:
         f"{LOGS}/score_svm/{{fit}}/{{svm}}.log",
+    benchmark:
+        f"{LOGS}/score_svm/{{fit}}/{{svm}}.tsv"
     conda:
         ENV
-    threads: 1
-    resources:
-        mem_mb=500,
     params:
         solver=settings.solver,
-        code=code("score_svm", solver=True),
+        code=code("score_svm", SOLVERS[settings.solver]),
     script:
         "../../scripts/score_svm.py"
 
 
-rule naive_bayes:
+rule fit_learner:
     input:
-        people=rules.z_score.output.people,
+        **scaled("{fit}"),
     output:
-        model=f"{DATA}/{{fit}}/models/naive-bayes.json",
-        scores=f"{DATA}/{{fit}}/scores/naive-bayes.parquet",
+        model=f"{DATA}/{{fit}}/models/{{learner}}.json",
+        scores=f"{DATA}/{{fit}}/scores/{{learner}}.parquet",
     log:
-        f"{LOGS}/naive_bayes/{{fit}}.log",
+        f"{LOGS}/fit_learner/{{fit}}/{{learner}}.log",
+    benchmark:
+        f"{LOGS}/fit_learner/{{fit}}/{{learner}}.tsv"
     conda:
         ENV
-    threads: 1
-    resources:
-        mem_mb=500,
     params:
-        intervals=settings.naive_bayes_intervals,
-        code=code("naive_bayes"),
+        entry=lambda wildcards: settings.learners[wildcards.learner],
+        seed=settings.seed,
+        code=lambda wildcards: code("fit_learner", *learners(settings.learners[wildcards.learner])),
     script:
-        "../../scripts/naive_bayes.py"
+        "../../scripts/fit_learner.py"
 
 
 SCORES = f"{DATA}/{{fit}}/scores/{{model}}.parquet"

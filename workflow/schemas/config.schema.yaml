@@ -42,6 +42,21 @@ properties:
     description: a whole number of 2 or more
     type: integer
     minimum: 2
+  models:
+    description: a learner for each name
+    type: object
+    propertyNames:
+      description: a name of letters, digits and underscores that starts with a letter, but not bin or best
+      pattern: ^[A-Za-z]\w*$
+      not: {enum: [bin, best]}
+    additionalProperties:
+      description: learner, and optionally options
+      type: object
+      additionalProperties: false
+      required: [learner]
+      properties:
+        learner: {description: the name of a learner, type: string}
+        options: {description: the learner's arguments as name and value, type: object}
   calibrator:
     description: the name of a calibrator
     type: string
@@ -73,8 +88,8 @@ properties:
     type: integer
     minimum: 0
   gift_model:
-    description: least_squares or robust
-    enum: [least_squares, robust]
+    description: the name of a gift model
+    type: string
     default: robust
   c_pos_grid:
     <<: &penalties

@@ -14,10 +14,10 @@ from oddsmith.errors import InputError
 # Unsmoothed, these give 0 or 1 to their end groups, and one surprise makes the log-loss infinite.
 _SMOOTHED = {"binning": {"smoothing": 2.0}, "isotonic": {"smoothing": 2.0}}
 
-# On few rows, a flexible candidate often wins by luck, so it is charged this many nats over all the
-# rows together. The charges were tuned on the development half of the leaderboard.
-_CHARGES = {"as_is": 0, "temperature": 0, "platt": 0, "isotonic": 6, "binning": 6}
-_USUAL_CHARGE = 2
+# On few rows, a flexible candidate often wins by luck, so it pays this many nats over all the
+# rows together. The penalties were tuned on the development half of the leaderboard.
+_PENALTIES = {"as_is": 0, "temperature": 0, "platt": 0, "isotonic": 6, "binning": 6}
+_USUAL_PENALTY = 2
 
 _NAME = Rule("a name", lambda x: isinstance(x, str))
 _CALIBRATOR = Rule(
@@ -81,7 +81,7 @@ class Auto(Calibrator):
         self.comparison_ = self._compare(candidates, sample)
         fallback = "platt" if "platt" in candidates else self.candidates[0]
         charged = {
-            name: round(loss + _CHARGES.get(name, _USUAL_CHARGE) / len(sample.scores), 9)
+            name: round(loss + _PENALTIES.get(name, _USUAL_PENALTY) / len(sample.scores), 9)
             for name, loss in self.comparison_.items()
         }
         self.chosen_ = min(charged, key=charged.__getitem__, default=fallback)
@@ -94,7 +94,7 @@ class Auto(Calibrator):
         folds = min(self.folds, int(np.bincount(sample.positive).min()))
         if folds < 2:
             return {}
-        fold_of = _deal(sample, folds, np.random.default_rng(self.random_state))
+        fold_of = _stratified_folds(sample, folds, np.random.default_rng(self.random_state))
         total = len(fold_of) if sample.weights is None else float(sample.weights.sum())
         losses = dict.fromkeys(candidates, 0.0)
         for fold in range(folds):
@@ -112,7 +112,7 @@ def _candidate_classes() -> dict[str, type[Calibrator]]:
     return {name: kind for name, kind in CALIBRATORS.items() if kind is not Auto}
 
 
-def _deal(sample: Sample, folds: int, rng: np.random.Generator) -> Ints:
+def _stratified_folds(sample: Sample, folds: int, rng: np.random.Generator) -> Ints:
     """Each row's fold. Shuffling from sorted order makes it the same for any order of rows."""
     keys = [column for column in (sample.weights, sample.scores) if column is not None]
     order = np.lexsort(keys)

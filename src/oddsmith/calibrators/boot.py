@@ -14,8 +14,7 @@ from oddsmith.calibrators.base import Calibrator, Sample, Traits, require_betwee
 from oddsmith.calibrators.binning import Binning
 from oddsmith.calibrators.isotonic import Isotonic
 from oddsmith.calibrators.state import PROBABILITIES, RISING, fitted
-from oddsmith.numerics.bins import assign_bins, midpoints
-from oddsmith.numerics.merging import merge_bins
+from oddsmith.numerics.bins import assign_bins, merge_bins, midpoints
 from oddsmith.numerics.ties import Pooled, pool_ties
 from oddsmith.numerics.wilcoxon import pseudomedians
 

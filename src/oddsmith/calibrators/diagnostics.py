@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from contextlib import AbstractContextManager
 from types import FrameType
 
 import numpy as np
@@ -20,6 +21,11 @@ class FlippedLabelsWarning(UserWarning):
 
 class ConvergenceWarning(UserWarning):
     """An optimiser stopped before it reached the best fit."""
+
+
+def tolerating_bad_models() -> AbstractContextManager[None]:
+    """A broad search meets models that rank backwards. Their labels are not flipped."""
+    return warnings.catch_warnings(action="ignore", category=FlippedLabelsWarning)
 
 
 def warn_unless_converged(converged: bool, method: object) -> None:

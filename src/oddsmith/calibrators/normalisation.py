@@ -7,7 +7,7 @@ import numpy as np
 from oddsmith.arrays import Floats
 from oddsmith.calibrators.base import Calibrator, Sample, Traits, require_between
 from oddsmith.calibrators.state import POSITIVE, fitted
-from oddsmith.numerics.curves import reach, sigmoid, standardise
+from oddsmith.numerics.curves import score_scale, sigmoid, standardise
 
 
 class AsIs(Calibrator):
@@ -57,7 +57,7 @@ class SimpleNormalisation(Calibrator):
         require_between(self.rho, "rho", 1)
 
     def _fit(self, sample: Sample) -> None:
-        self.scale_ = reach(sample.scores)
+        self.scale_ = score_scale(sample.scores)
 
     def _predict(self, scores: Floats) -> Floats:
         return np.clip(0.5 + standardise(scores, 0, self.scale_) / (2 * self.rho), 0, 1)

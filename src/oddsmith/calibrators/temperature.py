@@ -9,7 +9,7 @@ from oddsmith.arrays import Floats
 from oddsmith.calibrators.base import Calibrator, Sample, Traits
 from oddsmith.calibrators.diagnostics import warn_unless_converged
 from oddsmith.calibrators.state import NOT_NEGATIVE, POSITIVE, fitted
-from oddsmith.numerics.curves import reach, sigmoid, standardise
+from oddsmith.numerics.curves import score_scale, sigmoid, standardise
 from oddsmith.numerics.logistic import fit_logistic, smoothed_targets
 
 # For scores of mean size 1: from all but flat to all but a step.
@@ -29,7 +29,7 @@ class _CentredSigmoid(Calibrator):
         """The slope for scores in [-1, 1]."""
 
     def _fit(self, sample: Sample) -> None:
-        self.scale_ = reach(sample.scores)
+        self.scale_ = score_scale(sample.scores)
         self.slope_ = self._best_slope(sample._replace(scores=sample.scores / self.scale_))
 
     def _predict(self, scores: Floats) -> Floats:

@@ -10,20 +10,20 @@ import pandas as pd
 
 from oddsmith import metrics
 from oddsmith.arrays import Bools, Floats
-from oddsmith.datasets.reading import Layout, outcomes
+from oddsmith.data.columns import MOST_CATEGORIES, category_words, kind_of
+from oddsmith.data.dataset import Layout, outcomes
 from oddsmith.errors import InputError
-from oddsmith.features.kinds import MOST_CATEGORIES, category_words, kind_of
 from oddsmith.files.text_table import TextTable
 
 # Real giving history stays well below this. A column that was filled in afterwards does not.
-_TELLTALE_AUC = 0.95
+_LEAKING_AUC = 0.95
 _OUTCOME_NAMES = re.compile("respon|gave|donat|target|label|outcome|gift|amount", re.IGNORECASE)
 _ID_NAMES = re.compile(r"(?i:(^|[^a-z])(id|key|no|nr|number|ref)\.?$|^id[^a-z])|I[dD]$")
 
 
 @dataclass(frozen=True)
 class Draft:
-    """`left_out` says why each column is no feature. The `telltales` are among them.
+    """`left_out` says why each column is no feature. The `leaking` columns are among them.
 
     `dates` are among the features.
     """
@@ -31,7 +31,7 @@ class Draft:
     layout: Layout
     features: list[str]
     left_out: dict[str, str]
-    telltales: list[str]
+    leaking: list[str]
     dates: list[str]
 
 
@@ -48,7 +48,7 @@ def draft(table: TextTable, *, label: str | None, gift: str | None, key: str | N
     positive, _ = outcomes(table, layout)
     if positive.all() or not positive.any():
         raise InputError(f"{table.name} needs both people who gave and people who did not.")
-    left_out, telltales = {}, []
+    left_out, leaking = {}, []
     for column in (column for column in kinds if column not in (label, gift, key)):
         words = category_words(table, column)
         if words.nunique() == 1:
@@ -58,9 +58,9 @@ def draft(table: TextTable, *, label: str | None, gift: str | None, key: str | N
             left_out[column] = "it looks like another id"
             continue
         values = table.months(column) if kinds[column] == "date" else numbers.get(column)
-        if _foretelling(values, words, positive) >= _TELLTALE_AUC:
+        if _best_auc(values, words, positive) >= _LEAKING_AUC:
             left_out[column] = "it gives the answer away, as if filled in afterwards"
-            telltales.append(column)
+            leaking.append(column)
         elif values is None and words.nunique() > max(MOST_CATEGORIES, len(words) / 2):
             left_out[column] = "it is free text"
     features = [name for name in kinds if name not in (label, gift, key, *left_out)]
@@ -69,7 +69,7 @@ def draft(table: TextTable, *, label: str | None, gift: str | None, key: str | N
             f"{table.name} has no column to predict from. Add what was known beforehand."
         )
     dates = [name for name in features if kinds[name] == "date"]
-    return Draft(layout, features, left_out, telltales, dates)
+    return Draft(layout, features, left_out, leaking, dates)
 
 
 def _is_id(table: TextTable, column: str, kind: str) -> bool:
@@ -110,7 +110,7 @@ def _likeliest(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     return [pair for pair in hints if hints[pair] == max(hints.values())]
 
 
-def _foretelling(values: Floats | None, words: "pd.Series[str]", positive: Bools) -> float:
+def _best_auc(values: Floats | None, words: "pd.Series[str]", positive: Bools) -> float:
     """The best AUC of a column alone: by its order, its being filled, or its categories."""
     scores = [(words != "").to_numpy(dtype=float)]
     if values is not None:

@@ -1,38 +1,39 @@
 """Whether new people look like those whom a campaign learnt from."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.special import chdtri
 
-from oddsmith.arrays import Floats, Ints
+from oddsmith.arrays import Ints
 
-# For each input: the `edges` of its ranges, and the training rows' `counts` in them.
-Profile = dict[str, dict[str, list[float]]]
+# For each column, the past rows' `counts`: by category, or for a number between its `edges`.
+Profile = dict[str, dict[str, Any]]
 
 # Credit scorers take a population stability index above this for a large shift.
 _LARGE_SHIFT = 0.25
 _FALSE_ALARMS = 0.001
 
 
-def profile_of(inputs: pd.DataFrame) -> Profile:
-    """Ranges of about a tenth each. Those below and above all training rows stay empty."""
-    profile = {}
-    for name, column in inputs.items():
-        known = column.dropna().to_numpy()
-        tenths = np.quantile(known, np.linspace(0, 1, 11), method="lower")
-        edges = np.unique([np.nextafter(known.min(), -np.inf), *tenths])
-        counts = _counts(column.to_numpy(), edges)
-        profile[str(name)] = {"edges": edges.tolist(), "counts": counts.tolist()}
+def profile_of(X: pd.DataFrame) -> Profile:
+    """A number has ranges of about a tenth each. Those below and above all past rows stay empty."""
+    profile: Profile = {}
+    for name, column in X.items():
+        ranges = {}
+        if column.dtype != "category":
+            known = column.dropna().to_numpy() if column.notna().any() else np.zeros(1)
+            tenths = np.quantile(known, np.linspace(0, 1, 11), method="lower")
+            ranges["edges"] = np.unique([np.nextafter(known.min(), -np.inf), *tenths]).tolist()
+        profile[str(name)] = ranges | {"counts": _counts(column, ranges).tolist()}
     return profile
 
 
-def shifted(inputs: pd.DataFrame, profile: Profile) -> list[str]:
-    """The inputs that have moved far, and further than chance would move them."""
+def shifted(X: pd.DataFrame, profile: Profile) -> list[str]:
+    """The columns that have moved far, and further than chance would move them."""
     moved = []
     for name, seen in profile.items():
-        counts = np.array(
-            [seen["counts"], _counts(inputs[name].to_numpy(), np.array(seen["edges"]))]
-        )
+        counts = np.array([seen["counts"], _counts(X[name], seen)])
         counts = counts[:, counts.any(axis=0)]
         before, now = (counts + 0.5) / (counts + 0.5).sum(axis=1, keepdims=True)
         chance = chdtri(max(len(now) - 1, 1), _FALSE_ALARMS) * (1 / counts.sum(axis=1)).sum()
@@ -52,7 +53,10 @@ def drift_warning(columns: list[str]) -> str:
     )
 
 
-def _counts(column: Floats, edges: Floats) -> Ints:
-    """The last range holds the missing values."""
-    ranges = np.where(np.isnan(column), len(edges) + 1, np.searchsorted(edges, column))
+def _counts(column: "pd.Series[Any]", seen: dict[str, Any]) -> Ints:
+    """A number's last range holds the missing values."""
+    if "edges" not in seen:
+        return np.asarray(column.value_counts(sort=False), dtype=np.intp)
+    edges = seen["edges"]
+    ranges = np.where(column.isna(), len(edges) + 1, np.searchsorted(edges, column))
     return np.bincount(ranges, minlength=len(edges) + 2)

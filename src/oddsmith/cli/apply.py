@@ -6,10 +6,9 @@ from typing import Any
 from oddsmith.arrays import Floats
 from oddsmith.calibrators import Calibrator
 from oddsmith.campaign.drift import drift_warning
-from oddsmith.campaign.model import Campaign
 from oddsmith.cli.terminal import destination, logger, readable
 from oddsmith.errors import InputError
-from oddsmith.files.conventions import Conventions
+from oddsmith.files.options import ReadOptions
 from oddsmith.files.output import write_with
 from oddsmith.files.tables import open_table
 from oddsmith.files.text_table import TextTable
@@ -20,7 +19,7 @@ def add_probabilities(
     model_path: Path,
     file: Path,
     output: Path | None,
-    conventions: Conventions,
+    read_options: ReadOptions,
     *,
     score: str | None,
     name: str,
@@ -30,8 +29,10 @@ def add_probabilities(
     saved = read_document(model_path, FORMAT, CAMPAIGN_FORMAT)
     model = saved["model"]
     if saved["format"] == CAMPAIGN_FORMAT:
-        model = Campaign.from_parts(model)
-        columns = model.columns
+        from oddsmith.campaign.model import Campaign  # a calibrator needs no scikit-learn
+
+        model = Campaign.from_document(saved, model_path)
+        columns = model.needs
     elif isinstance(model, Calibrator):
         columns = [score or str(saved.get("score_column", "score"))]
     else:
@@ -40,7 +41,7 @@ def add_probabilities(
             "calibrator or a campaign."
         )
     with readable(file) as (path, file_name):
-        source = open_table(path, columns, conventions, name=file_name)
+        source = open_table(path, columns, read_options, name=file_name)
         added = _predict(model, source.read(columns), name)
         write_with(source, added, output)
     rows, mean = len(added[name]), float(added[name].mean())
@@ -52,13 +53,13 @@ def add_probabilities(
     }
 
 
-def _predict(model: Calibrator | Campaign, table: TextTable, name: str) -> dict[str, Floats]:
+def _predict(model: Any, table: TextTable, name: str) -> dict[str, Floats]:
     if isinstance(model, Calibrator):
         (score,) = table.cells.columns
         is_probability = (model.input or model.traits.takes) == "probability"
         scores = table.probabilities(score) if is_probability else table.filled_numbers(score)
         return {name: model.predict(scores)}
-    inputs = model.read(table)
-    if warning := drift_warning(model.shifted(inputs)):
+    X = model.read(table)
+    if warning := drift_warning(model.shifted(X)):
         logger.warning("%s", warning)
-    return dict(zip((name, "expected_gift"), model.predict(inputs), strict=True))
+    return dict(zip((name, "expected_gift"), model.predict(X), strict=True))

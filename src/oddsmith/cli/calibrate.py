@@ -12,7 +12,7 @@ from oddsmith.calibrators.base import guess_input
 from oddsmith.checks import require_both_classes
 from oddsmith.cli.terminal import destination, logger, readable
 from oddsmith.errors import InputError
-from oddsmith.files.conventions import Conventions
+from oddsmith.files.options import ReadOptions
 from oddsmith.files.scalars import typed
 from oddsmith.files.tables import read_columns
 from oddsmith.saving.file import FORMAT, encode_fitted, write_document
@@ -21,7 +21,7 @@ from oddsmith.saving.file import FORMAT, encode_fitted, write_document
 def fit_and_save(
     file: Path,
     output: Path,
-    conventions: Conventions,
+    read_options: ReadOptions,
     *,
     score: str,
     label: str,
@@ -35,7 +35,7 @@ def fit_and_save(
         raise InputError("The model cannot go to standard output. Give -o a file's name.")
     calibrator = make_calibrator(method, **dict(map(_setting, settings)))
     scale = scale or calibrator.input
-    scores, positive, weights = _read(file, conventions, score, label, weight, scale)
+    scores, positive, weights = _read(file, read_options, score, label, weight, scale)
     scale = scale or guess_input(scores)
     logger.info("Fitting %s to %s rows", method, f"{len(scores):,}")
     calibrator.set_params(input=scale).fit(scores, positive, weights)
@@ -58,14 +58,14 @@ def fit_and_save(
 
 def _read(
     file: Path,
-    conventions: Conventions,
+    read_options: ReadOptions,
     score: str,
     label: str,
     weight: str | None,
     scale: str | None,
 ) -> tuple[Floats, Bools, Floats | None]:
     with readable(file) as (path, name):
-        table = read_columns(path, [score, label, *filter(None, [weight])], conventions, name=name)
+        table = read_columns(path, [score, label, *filter(None, [weight])], read_options, name=name)
     scores = table.probabilities(score) if scale == "probability" else table.filled_numbers(score)
     positive, weights = table.labels(label), table.amounts(weight) if weight else None
     require_both_classes(positive, weights, f'{name}: column "{label}"')

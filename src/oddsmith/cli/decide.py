@@ -8,9 +8,9 @@ import numpy as np
 
 from oddsmith import decisions
 from oddsmith.cli.terminal import destination, readable
-from oddsmith.datasets.exclusions import is_excluded
+from oddsmith.data.exclusions import is_excluded
 from oddsmith.errors import InputError
-from oddsmith.files.conventions import DETECT, Conventions
+from oddsmith.files.options import DETECT, ReadOptions
 from oddsmith.files.output import write_with
 from oddsmith.files.tables import open_table
 
@@ -18,7 +18,7 @@ from oddsmith.files.tables import open_table
 def add_decisions(
     file: Path,
     output: Path | None,
-    conventions: Conventions,
+    read_options: ReadOptions,
     *,
     probability: str,
     amount: str,
@@ -36,7 +36,7 @@ def add_decisions(
     columns = [probability, *(name for name in fixed if fixed[name] is None)]
     columns += [key] * bool(do_not_mail)
     with readable(file) as (path, name):
-        source = open_table(path, columns, conventions, name=name)
+        source = open_table(path, columns, read_options, name=name)
         table = source.read(columns)
         allowed = np.ones(len(table.cells), dtype=bool)
         if do_not_mail:

@@ -16,15 +16,15 @@ from oddsmith.campaign.drafting import draft
 from oddsmith.cli.terminal import destination, logger
 from oddsmith.errors import InputError
 from oddsmith.files.atomic import write_text
-from oddsmith.files.conventions import Conventions
+from oddsmith.files.options import ReadOptions
 from oddsmith.files.tables import open_table
-from oddsmith.pipeline.studies import TAKEN_NAMES
+from oddsmith.studies.table import TAKEN_NAMES
 
 
 def write_definition(
     file: Path,
     output: Path | None,
-    conventions: Conventions,
+    read_options: ReadOptions,
     *,
     cost: float | None,
     prospects: Path | None,
@@ -34,19 +34,20 @@ def write_definition(
 ) -> dict[str, Any]:
     """A definition is edited by hand, so an existing one is never replaced."""
     stem = re.sub(r"[^\w-]+", "-", file.name.partition(".")[0]).strip("-") or "campaign"
-    output = destination(output or Path(f"{stem}{'-campaign' * (stem in TAKEN_NAMES)}.yaml"), file)
+    stem = f"{stem}-campaign" if stem in TAKEN_NAMES else stem
+    output = destination(output or Path(f"{stem}.yaml"), file)
     if output and output.exists():
         raise InputError(f"{output} exists already. Delete it, or give -o another name.")
-    source = open_table(file, list(filter(None, [label, gift, key])), conventions)
+    source = open_table(file, list(filter(None, [label, gift, key])), read_options)
     names = [name.strip() for name in source.header]
     label, gift, key = (name and names[source.place(name)] for name in (label, gift, key))
     table = source.read(list(filter(None, names)))
     found = draft(table, label=label, gift=gift, key=key)
-    for column in found.telltales:
+    for column in found.leaking:
         logger.warning('Left out "%s": %s.', column, found.left_out[column])
     if not found.layout.id:
         logger.warning("No id was found, so the list will give row numbers. Name one with --id.")
-    if conventions.as_of:
+    if read_options.as_of:
         table.mailing_month()
         if not found.dates:
             logger.warning(
@@ -60,11 +61,11 @@ def write_definition(
             found.dates[0],
         )
 
-    given = {name: value for name, value in asdict(conventions).items() if value}
+    given = {name: value for name, value in asdict(read_options).items() if value}
     files = {"train": _entry(file, output, given)}
     if prospects:
         shared = {name: given.get(name) for name in ("decimal", "date_order", "encoding")}
-        shared["as_of"] = conventions.as_of and date.today().isoformat()
+        shared["as_of"] = read_options.as_of and date.today().isoformat()
         files["prospects"] = _entry(prospects, output, shared)
     layout = {name: value for name, value in asdict(found.layout).items() if value}
     text = _yaml({"format_version": 1, "files": files, **layout}, compact=True)

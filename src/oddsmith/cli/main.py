@@ -12,7 +12,7 @@ from oddsmith.cli import options
 from oddsmith.cli.options import column
 from oddsmith.cli.run import become_snakemake
 from oddsmith.cli.terminal import command, tell
-from oddsmith.files.conventions import Conventions
+from oddsmith.files.options import ReadOptions
 
 app = typer.Typer(
     help="Turn scores into probabilities, and probabilities into mailing decisions.",
@@ -76,11 +76,13 @@ def init(
     with command():
         from oddsmith.cli.init import write_definition
 
-        conventions = Conventions(decimal, date_order, encoding, sheet, header_row, positive, as_of)
+        read_options = ReadOptions(
+            decimal, date_order, encoding, sheet, header_row, positive, as_of
+        )
         facts = write_definition(
             file,
             output,
-            conventions,
+            read_options,
             cost=cost,
             prospects=prospects,
             label=label,
@@ -147,11 +149,11 @@ def calibrate(
     with command():
         from oddsmith.cli.calibrate import fit_and_save
 
-        conventions = Conventions(decimal, None, encoding, sheet, header_row, positive)
+        read_options = ReadOptions(decimal, None, encoding, sheet, header_row, positive)
         facts = fit_and_save(
             file,
             output,
-            conventions,
+            read_options,
             score=score,
             label=label,
             weight=weight,
@@ -187,8 +189,8 @@ def apply(
     with command():
         from oddsmith.cli.apply import add_probabilities
 
-        conventions = Conventions(decimal, date_order, encoding, sheet, header_row, as_of=as_of)
-        facts = add_probabilities(model, file, output, conventions, score=score, name=name)
+        read_options = ReadOptions(decimal, date_order, encoding, sheet, header_row, as_of=as_of)
+        facts = add_probabilities(model, file, output, read_options, score=score, name=name)
     tell(facts, as_json=as_json, output_is_piped=not facts["output"])
 
 
@@ -217,8 +219,8 @@ def audit(
     with command():
         from oddsmith.cli.audit import audit_file
 
-        conventions = Conventions(decimal, None, encoding, sheet, header_row, positive)
-        facts, text = audit_file(file, output, conventions, probability=probability, label=label)
+        read_options = ReadOptions(decimal, None, encoding, sheet, header_row, positive)
+        facts, text = audit_file(file, output, read_options, probability=probability, label=label)
     tell(facts if as_json else {"summary": text}, as_json=as_json)
 
 
@@ -252,11 +254,11 @@ def decide(
     with command():
         from oddsmith.cli.decide import add_decisions
 
-        conventions = Conventions(decimal, None, encoding, sheet, header_row)
+        read_options = ReadOptions(decimal, None, encoding, sheet, header_row)
         facts = add_decisions(
             file,
             output,
-            conventions,
+            read_options,
             probability=probability,
             amount=amount,
             cost=cost,

@@ -55,7 +55,7 @@ class Grid:
         return next((place for place in places if usual and filled[place] >= usual[0][0]), 0)
 
     def matches(self, place: int, wanted: Sequence[str]) -> int:
-        return len({*map(fold, wanted)} & {*map(fold, self.names(place))})
+        return len({*map(fold_name, wanted)} & {*map(fold_name, self.names(place))})
 
     def regular_rows(self, place: int) -> int:
         """How many of the top rows after the header are as wide as it is."""
@@ -63,6 +63,6 @@ class Grid:
         return sum(len(row) == width for row in self.top[place + 1 :])
 
 
-def fold(name: str) -> str:
+def fold_name(name: str) -> str:
     """A name without its letter case, stray spaces, or the way its accents are encoded."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -17,7 +17,7 @@ import pyarrow as pa
 
 from oddsmith.errors import InputError
 from oddsmith.files.atomic import atomic_path
-from oddsmith.files.grid import Grid, Row, fold
+from oddsmith.files.grid import Grid, Row, fold_name
 from oddsmith.files.lines import LineMaker
 from oddsmith.files.tables import TableFile
 from oddsmith.files.typed import as_text
@@ -34,7 +34,7 @@ _FRACTION = re.compile(r"^\D*\d+([.,])(\d\d?|\d{4,})\D*$")
 
 def write_with(source: TableFile, added: Columns, path: Path | None) -> None:
     """The rows of `source`, and `added`, to `path` or to standard output."""
-    if taken := [name for name in added if fold(name) in map(fold, source.header)]:
+    if taken := [name for name in added if fold_name(name) in map(fold_name, source.header)]:
         raise InputError(f'{source.name} already has a column "{taken[0]}". Rename or remove it.')
 
     def blocks() -> Iterator[tuple[Sequence[Row], Columns]]:
@@ -59,8 +59,8 @@ def write_list(table: pd.DataFrame, path: Path) -> None:
 
 def _has_decimal_commas(source: TableFile) -> bool:
     """New numbers follow the file's own. A file without fractions goes by its separator."""
-    if source.conventions.decimal or not source.grid.separator:
-        return source.conventions.decimal == "comma"
+    if source.read_options.decimal or not source.grid.separator:
+        return source.read_options.decimal == "comma"
     cells = (cell for row in source.grid.top[source.header_row :] for cell in row)
     marks = Counter(match[1] for match in map(_FRACTION.search, cells) if match)
     return marks[","] > marks["."] if marks else source.grid.separator == ";"

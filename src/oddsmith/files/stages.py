@@ -31,8 +31,11 @@ def read_table(path: StrPath) -> pd.DataFrame:
 
 
 def read_tables(paths: Iterable[StrPath]) -> dict[str, pd.DataFrame]:
-    """Each table, by the stem of its file's name."""
-    return {Path(path).stem: read_table(path) for path in paths}
+    """Each table, by the stem of its file's name. Those of one name are joined, in order."""
+    by_name: dict[str, list[pd.DataFrame]] = {}
+    for path in paths:
+        by_name.setdefault(Path(path).stem, []).append(read_table(path))
+    return {name: pd.concat(tables, ignore_index=True) for name, tables in by_name.items()}
 
 
 def write_json(content: dict[str, Any], path: StrPath) -> None:

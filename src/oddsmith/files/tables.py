@@ -12,9 +12,9 @@ import pandas as pd
 import pyarrow as pa
 
 from oddsmith.errors import InputError, suggest
-from oddsmith.files.conventions import DETECT, Conventions
 from oddsmith.files.delimited import text_grids
-from oddsmith.files.grid import Grid, Row, fold
+from oddsmith.files.grid import Grid, Row, fold_name
+from oddsmith.files.options import DETECT, ReadOptions
 from oddsmith.files.text_table import TextTable
 from oddsmith.files.typed import Uncomputed, as_text, parquet_grid, sheet_grids
 from oddsmith.files.unpacking import DAMAGE, container
@@ -33,7 +33,7 @@ class TableFile:
     name: str
     grid: Grid
     header_row: int
-    conventions: Conventions
+    read_options: ReadOptions
 
     @cached_property
     def header(self) -> list[str]:
@@ -42,7 +42,7 @@ class TableFile:
     def place(self, column: str) -> int:
         """Where a column is. Letter case and spaces count only if they tell two names apart."""
         names = [name.strip() for name in self.header]
-        alike = [place for place, name in enumerate(names) if fold(name) == fold(column)]
+        alike = [place for place, name in enumerate(names) if fold_name(name) == fold_name(column)]
         places = [place for place in alike if names[place] == column] or alike
         if not places:
             raise InputError(
@@ -77,7 +77,7 @@ class TableFile:
                 if self.grid.sheet:
                     self._refuse_uncomputed(column, block_numbers, cells)
                 if not self.grid.separator:
-                    cells = [as_text(cell, self.conventions.decimal) for cell in cells]
+                    cells = [as_text(cell, self.read_options.decimal) for cell in cells]
                 texts[column].append(pa.array(cells, pa.large_string()))
         if not numbers:
             raise InputError(f"{self.name} has only a header. Give at least one row.")
@@ -88,7 +88,7 @@ class TableFile:
             self.name,
             table.to_pandas().set_axis(index) if texts else pd.DataFrame(index=index),
             width=len(self.header),
-            conventions=self.conventions,
+            read_options=self.read_options,
             semicolons=self.grid.separator == ";",
         )
 
@@ -101,7 +101,7 @@ class TableFile:
                 )
 
     def _refuse_totals(self, number: int, row: Row) -> None:
-        first = next(filter(None, (fold(as_text(cell)) for cell in row)), "")
+        first = next(filter(None, (fold_name(as_text(cell)) for cell in row)), "")
         if first.rstrip(":") in ("total", "totals", "grand total", "sum"):
             raise InputError(f"{self.name}, row {number:,} seems to hold totals. Delete it.")
 
@@ -121,7 +121,7 @@ class TableFile:
 def open_table(
     path: Path,
     wanted: Sequence[str] = (),
-    conventions: Conventions = DETECT,
+    read_options: ReadOptions = DETECT,
     *,
     name: str | None = None,
 ) -> TableFile:
@@ -130,15 +130,15 @@ def open_table(
     with _refusing_damage(name):
         tables = [
             TableFile(
-                name, grid, conventions.header_row or grid.header_place(wanted) + 1, conventions
+                name, grid, read_options.header_row or grid.header_place(wanted) + 1, read_options
             )
-            for grid in _grids(path, name, conventions)
+            for grid in _grids(path, name, read_options)
         ]
     tables = [table for table in tables if table.header]
     if not tables:
         raise InputError(f"{name} has no header. Put the column names in its first row.")
 
-    def merit(table: TableFile) -> tuple[int, int]:
+    def likeness(table: TableFile) -> tuple[int, int]:
         grid, place = table.grid, table.header_row - 1
         found = grid.matches(place, wanted)
         if not grid.separator:
@@ -147,11 +147,13 @@ def open_table(
         rows = grid.regular_rows(place)
         return found, rows if found else (len(table.header) - 1) * (rows + 1)
 
-    table = max(tables, key=merit)
-    sheets = [each.grid.sheet for each in tables if each.grid.sheet and merit(each) == merit(table)]
+    table = max(tables, key=likeness)
+    sheets = [
+        each.grid.sheet for each in tables if each.grid.sheet and likeness(each) == likeness(table)
+    ]
     if len(sheets) > 1:
         raise InputError(f'{name} has the sheets {sheets}. Set the option "sheet" to one of them.')
-    if not conventions.header_row and any(table.grid.top[: table.header_row - 1]):
+    if not read_options.header_row and any(table.grid.top[: table.header_row - 1]):
         logger.warning(
             "%s: row %d is the header, and those above are left out.", name, table.header_row
         )
@@ -161,24 +163,24 @@ def open_table(
 def read_columns(
     path: Path,
     columns: Sequence[str],
-    conventions: Conventions = DETECT,
+    read_options: ReadOptions = DETECT,
     *,
     name: str | None = None,
 ) -> TextTable:
     """Open a table and read `columns`."""
-    return open_table(path, columns, conventions, name=name).read(columns)
+    return open_table(path, columns, read_options, name=name).read(columns)
 
 
-def _grids(path: Path, name: str, conventions: Conventions) -> list[Grid]:
+def _grids(path: Path, name: str, read_options: ReadOptions) -> list[Grid]:
     kind = container(path)
     if kind == ".xls":
         raise InputError(f"{name} is an old or locked Excel file. Save it as plain xlsx or CSV.")
     if kind == ".parquet":
         return [parquet_grid(path, name)]
     if kind != ".xlsx":
-        return text_grids(path, name, conventions.encoding)
-    grids, sheet = sheet_grids(path, name), conventions.sheet
-    if named := [grid for grid in grids if not sheet or fold(grid.sheet) == fold(sheet)]:
+        return text_grids(path, name, read_options.encoding)
+    grids, sheet = sheet_grids(path, name), read_options.sheet
+    if named := [grid for grid in grids if not sheet or fold_name(grid.sheet) == fold_name(sheet)]:
         return named
     raise InputError(f'{name} has no sheet "{sheet}". {suggest(sheet, (g.sheet for g in grids))}')
 

@@ -10,9 +10,9 @@ import pandas as pd
 from oddsmith.arrays import Bools, Floats
 from oddsmith.errors import InputError
 from oddsmith.files import dates
-from oddsmith.files.conventions import DETECT, Conventions
-from oddsmith.files.grid import fold
+from oddsmith.files.grid import fold_name
 from oddsmith.files.numbers import MARKS, plain_numbers, readings
+from oddsmith.files.options import DETECT, ReadOptions
 
 # "." is how SAS, and so KDD'98, writes a missing number.
 _BLANK = ("", ".")
@@ -31,7 +31,7 @@ class TextTable:
     name: str
     cells: pd.DataFrame
     width: int | None = None
-    conventions: Conventions = DETECT
+    read_options: ReadOptions = DETECT
     # Where semicolons separate cells, 1.234 may well be over a thousand.
     semicolons: bool = False
 
@@ -46,7 +46,7 @@ class TextTable:
 
     def numbers(self, column: str) -> Floats:
         """Finite numbers, with NaN where a cell has no value."""
-        text, decimal = self.values(column), self.conventions.decimal
+        text, decimal = self.values(column), self.read_options.decimal
         missing = text.isna().to_numpy()
         trusts_points = decimal == "point" or not (decimal or self.semicolons)
         numbers = plain_numbers(text) if trusts_points else None
@@ -78,7 +78,7 @@ class TextTable:
     def labels(self, column: str) -> Bools:
         """True for 1, yes or true, or for the answer that the option `positive` names."""
         codes, distinct = self.text(column).factorize()
-        words, positive = [fold(word) for word in distinct], self.conventions.positive
+        words, positive = [fold_name(word) for word in distinct], self.read_options.positive
         if positive is None:
             signs = np.array([answer(word) for word in words])[codes]
             self.require(
@@ -88,17 +88,17 @@ class TextTable:
                 'the option "positive" to the label of those who responded.',
             )
             return signs == 1
-        if fold(positive) not in words:
+        if fold_name(positive) not in words:
             raise InputError(
                 f'{self.name}: column "{column}" never holds "{positive}". Set the option '
                 f'"positive" to one of {list(distinct[:10])}.'
             )
-        negative = next((word for word in words if word not in ("", fold(positive))), None)
-        is_known = np.array([word in (fold(positive), negative) for word in words])[codes]
+        negative = next((word for word in words if word not in ("", fold_name(positive))), None)
+        is_known = np.array([word in (fold_name(positive), negative) for word in words])[codes]
         self.require(
             is_known, column, f'which is neither "{positive}" nor "{negative}". Correct it.'
         )
-        return np.array([word == fold(positive) for word in words])[codes]
+        return np.array([word == fold_name(positive) for word in words])[codes]
 
     def months(self, column: str) -> Floats:
         """Dates as months since 1900, with NaN where a cell has no value."""
@@ -115,7 +115,7 @@ class TextTable:
 
     def mailing_month(self) -> float:
         """The option `as_of`, on the scale of `months`."""
-        as_of = self.conventions.as_of or ""
+        as_of = self.read_options.as_of or ""
         is_iso = re.fullmatch(r"\d{4}-\d\d-\d\d", as_of)
         month = dates.months_since_1900(as_of, "dmy") if is_iso else np.nan
         if np.isnan(month):
@@ -128,7 +128,7 @@ class TextTable:
     def date_readings(self, column: str) -> list[Floats]:
         """The months by each order of day and month that the options leave open."""
         codes, distinct = self.values(column).fillna("").factorize()
-        orders = [self.conventions.date_order] if self.conventions.date_order else dates.ORDERS
+        orders = [self.read_options.date_order] if self.read_options.date_order else dates.ORDERS
         return [
             np.array([dates.months_since_1900(text, order) for text in distinct])[codes]
             for order in orders
@@ -157,7 +157,7 @@ class TextTable:
     def _written_numbers(self, column: str, text: "pd.Series[str]", missing: Bools) -> Floats:
         """The whole column must keep to one decimal mark and one unit."""
         read = readings(text)
-        marks = [self.conventions.decimal] if self.conventions.decimal else list(MARKS)
+        marks = [self.read_options.decimal] if self.read_options.decimal else list(MARKS)
         best, *others = sorted((read[m].to_numpy() for m in marks), key=lambda v: np.isnan(v).sum())
         for other in (other for other in others if np.isfinite(other[~missing]).all()):
             in_doubt = (self.semicolons | text.str.contains(",")).to_numpy(dtype=bool) & ~missing

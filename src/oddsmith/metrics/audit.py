@@ -12,23 +12,16 @@ from numpy.typing import ArrayLike
 
 from oddsmith import checks
 from oddsmith.arrays import Bools, Floats
-from oddsmith.metrics.inputs import one_or_each, row_weights
+from oddsmith.checks import require_level
 from oddsmith.metrics.isotonic import isotonic_rates
 from oddsmith.metrics.money import as_costs, as_gifts, as_mailed
+from oddsmith.metrics.shared import one_or_each, row_weights
 from oddsmith.numerics.bins import assign_bins, midpoints
 from oddsmith.numerics.ties import Pooled
-from oddsmith.stats.inputs import require_level
+from oddsmith.stats.comparison import Estimate
 from oddsmith.stats.intervals import normal_quantile
 
 _FOLDS = 10
-
-
-class Estimate(NamedTuple):
-    """A value and its confidence interval."""
-
-    value: float
-    low: float
-    high: float
 
 
 class ProfitPromise(NamedTuple):
@@ -185,5 +178,5 @@ def _total(values: Floats, weight: Floats, level: float) -> Estimate:
     """The weighted sum, with a normal interval."""
     total = float(weight @ values)
     variance = weight @ (values - total / weight.sum()) ** 2
-    reach = normal_quantile(level) * float(np.sqrt(variance))
-    return Estimate(total, total - reach, total + reach)
+    half_width = normal_quantile(level) * float(np.sqrt(variance))
+    return Estimate(total, total - half_width, total + half_width)

@@ -4,19 +4,22 @@ A bin holds its lower edge, and the last also holds 1. Tied rows always share a 
 are left out.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from oddsmith import checks
+from oddsmith.arrays import Floats, Ints
 from oddsmith.errors import InputError
-from oddsmith.metrics.groups import Groups, Strategy, bin_groups, require_binning
-from oddsmith.metrics.inputs import pool_probabilities
-from oddsmith.metrics.results import counts, table
+from oddsmith.metrics.shared import counts, pool_probabilities, table
+from oddsmith.numerics.bins import assign_bins, equal_count_edges, equal_width_edges
+from oddsmith.numerics.ties import Pooled
 from oddsmith.stats import wilson_interval
 
 if TYPE_CHECKING:
     import pandas as pd
+Strategy = Literal["count", "width"]
 
 
 class ChiSquaredTest(NamedTuple):
@@ -123,3 +126,44 @@ def hosmer_lemeshow(
         freedom -= 2
     p_value = chdtrc(freedom, statistic) if freedom else statistic == 0
     return ChiSquaredTest(statistic, freedom, float(p_value))
+
+
+class Groups(NamedTuple):
+    """Each group's mean probability, weight and weight of positives. No group is empty."""
+
+    mean_probability: Floats
+    weight: Floats
+    positive_weight: Floats
+
+    @property
+    def observed(self) -> Floats:
+        return self.positive_weight / self.weight
+
+    @property
+    def gap(self) -> Floats:
+        return self.observed - self.mean_probability
+
+
+def require_binning(bins: int, strategy: Strategy) -> None:
+    """Refuse options that describe no bins."""
+    checks.require_count(bins, "bins")
+    checks.require_choice(strategy, "strategy", ("count", "width"))
+
+
+def bin_groups(pooled: Pooled, bins: int, strategy: Strategy) -> Groups:
+    """At most `bins` groups, of nearly equal weight or of equal width on [0, 1]."""
+    require_binning(bins, strategy)
+    if strategy == "width":
+        edges = equal_width_edges(0, 1, bins)
+    elif len(pooled.scores) <= bins:
+        return Groups(*pooled)
+    else:
+        edges = equal_count_edges(pooled.scores, pooled.weight, bins)
+    starts = np.flatnonzero(np.diff(assign_bins(pooled.scores, edges), prepend=-1))
+    return _sum_runs(pooled, starts)
+
+
+def _sum_runs(pooled: Pooled, starts: Ints) -> Groups:
+    weight = np.add.reduceat(pooled.weight, starts)
+    mean = np.add.reduceat(pooled.scores * pooled.weight, starts) / weight
+    return Groups(mean, weight, np.add.reduceat(pooled.positive_weight, starts))

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from oddsmith import checks
 from oddsmith.arrays import Floats
-from oddsmith.metrics.inputs import pool_probabilities
 from oddsmith.metrics.isotonic import isotonic_rates
+from oddsmith.metrics.shared import pool_probabilities
 from oddsmith.numerics.ties import Pooled
 
 

@@ -7,11 +7,10 @@ from numpy.typing import ArrayLike
 
 from oddsmith import checks
 from oddsmith.arrays import Floats, Ints
-from oddsmith.metrics.inputs import pool_probabilities
-from oddsmith.metrics.results import counts, table
+from oddsmith.checks import require_level
+from oddsmith.metrics.shared import counts, pool_probabilities, table
 from oddsmith.numerics.ties import Pooled
 from oddsmith.stats import percentile_interval
-from oddsmith.stats.inputs import require_level
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,9 +8,7 @@ from numpy.typing import ArrayLike
 from oddsmith import checks
 from oddsmith.arrays import Bools, Floats
 from oddsmith.errors import InputError
-from oddsmith.metrics.inputs import one_or_each, row_weights
-from oddsmith.metrics.results import counts, table
-from oddsmith.metrics.sums import totals_before
+from oddsmith.metrics.shared import counts, one_or_each, row_weights, table, totals_before
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from oddsmith.arrays import Floats
+from oddsmith.checks import as_array
 from oddsmith.errors import InputError
-from oddsmith.metrics.inputs import pool_scores
-from oddsmith.metrics.sums import totals_before
+from oddsmith.metrics.shared import pool_scores, totals_before
 from oddsmith.numerics.ties import Pooled
-from oddsmith.stats.inputs import as_array
 
 
 def auc(

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from oddsmith import checks
 from oddsmith.arrays import Bools
 from oddsmith.errors import InputError
-from oddsmith.metrics.inputs import probability_rows, row_weights
+from oddsmith.metrics.shared import probability_rows, row_weights
 
 
 def brier(

@@ -14,8 +14,7 @@ from numpy.typing import ArrayLike
 from oddsmith import checks
 from oddsmith.arrays import Floats
 from oddsmith.errors import InputError
-from oddsmith.metrics.inputs import pool_probabilities
-from oddsmith.metrics.sums import totals_before
+from oddsmith.metrics.shared import pool_probabilities, totals_before
 from oddsmith.numerics.ties import Pooled
 
 # Weights can stand for any number of rows. Past this many, the windows are spaced evenly.

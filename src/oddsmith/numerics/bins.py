@@ -1,8 +1,11 @@
-"""Bin edges. A bin holds its lower edge; the end bins reach to infinity."""
+"""Bin edges, and merging bins. A bin holds its lower edge; the end bins reach to infinity."""
+
+import heapq
 
 import numpy as np
 
 from oddsmith.arrays import Floats, Ints
+from oddsmith.numerics.wilcoxon import Estimates
 
 
 def equal_count_edges(distinct: Floats, weight: Floats, bins: int) -> Floats:
@@ -40,3 +43,52 @@ def midpoints(lower: Floats, upper: Floats) -> Floats:
 def assign_bins(values: Floats, edges: Floats) -> Ints:
     """The bin of each value, from 0 to len(edges)."""
     return np.searchsorted(edges, values, side="right")
+
+
+def merge_bins(
+    estimates: Estimates, weight: Floats, *, t_count: float, t_in: float
+) -> tuple[Ints, Estimates]:
+    """Merge bins given in order of score, each of positive weight. A bin may be a single row.
+
+    Two neighbours merge if either weighs less than `t_count`, or if their intervals share at least
+    `t_in` of the narrower one. Of such pairs, the one whose merger adds least squared error goes
+    first. A merged bin takes the weighted means of the estimates and of the intervals' ends.
+
+    Returns the index of the first given bin in each merged bin, and the merged estimates. Merging
+    neighbours keeps rising estimates rising.
+    """
+    value, low, high = (column.tolist() for column in estimates)
+    mass, size = weight.tolist(), len(weight)
+    before, after = list(range(-1, size - 1)), list(range(1, size + 1))
+    # A queued pair is stale once either bin has changed since.
+    changed_at, clock = [0] * size, 0
+    queue: list[tuple[float, int, int, int]] = []
+
+    def offer(left: int, right: int) -> None:
+        if left < 0 or right >= size:
+            return
+        shared = min(high[left], high[right]) - max(low[left], low[right])
+        narrower = min(high[left] - low[left], high[right] - low[right])
+        if min(mass[left], mass[right]) < t_count or shared >= t_in * narrower - 1e-12:
+            cost = (value[left] - value[right]) ** 2 / (1 / mass[left] + 1 / mass[right])
+            heapq.heappush(queue, (cost, left, right, clock))
+
+    for left in range(size - 1):
+        offer(left, left + 1)
+    while queue:
+        _, left, right, queued_at = heapq.heappop(queue)
+        if max(changed_at[left], changed_at[right]) > queued_at:
+            continue
+        share = mass[right] / (mass[left] + mass[right])
+        for column in (value, low, high):
+            column[left] += share * (column[right] - column[left])
+        mass[left], mass[right] = mass[left] + mass[right], 0
+        clock += 1
+        changed_at[left] = changed_at[right] = clock
+        after[left] = after[right]
+        if after[left] < size:
+            before[after[left]] = left
+        offer(before[left], left)
+        offer(left, after[left])
+    first = np.flatnonzero(mass)
+    return first, Estimates(*np.array([value, low, high])[:, first])

@@ -31,7 +31,7 @@ def centre_and_scale(scores: Floats) -> tuple[float, float]:
     return centre, max(high - centre, centre - low) or 1.0
 
 
-def reach(scores: Floats) -> float:
+def score_scale(scores: Floats) -> float:
     """The positive divisor that brings the scores into [-1, 1] without a shift."""
     return max(float(scores.max()), -float(scores.min())) or 1.0
 

@@ -116,18 +116,18 @@ def _minimise(objective: _Objective) -> Solution:
 
 
 def _newton(objective: _Objective, coefficients: Floats) -> Solution:
-    best, step, promised = np.inf, np.zeros_like(coefficients), 0.0
+    best, step, predicted = np.inf, np.zeros_like(coefficients), 0.0
     for _ in range(_MAX_PASSES):
         loss, gradient, hessian = objective.evaluate(coefficients + step)
         # The last term lets through a step whose gain is lost in rounding.
-        if not loss <= best - 1e-4 * promised + 1e-14:
-            step, promised = step / 2, promised / 2
+        if not loss <= best - 1e-4 * predicted + 1e-14:
+            step, predicted = step / 2, predicted / 2
             continue
         coefficients, best = coefficients + step, loss
         step = _newton_step(gradient, hessian)
-        promised = -float(gradient @ step)
-        if promised <= _TOLERANCE * loss + 1e-18:
-            return Solution(coefficients + step, loss - promised / 2, True)
+        predicted = -float(gradient @ step)
+        if predicted <= _TOLERANCE * loss + 1e-18:
+            return Solution(coefficients + step, loss - predicted / 2, True)
     return Solution(coefficients, best, False)
 
 

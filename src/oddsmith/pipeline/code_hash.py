@@ -2,7 +2,7 @@
 
 import ast
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -11,10 +11,13 @@ _SOURCE = Path(__file__).parents[2]
 
 def code_hash(script: Path, *modules: str, source: Path = _SOURCE) -> str:
     """Hash all of our files that `script` reaches, and `modules`, which it imports by name."""
-    digest = hashlib.sha256()
-    for path in sorted(dependencies(script, *modules, source=source)):
-        digest.update(path.relative_to(source).as_posix().encode() + b"\0" + path.read_bytes())
-    return digest.hexdigest()[:16]
+    return _hash(dependencies(script, *modules, source=source), source)
+
+
+@cache
+def template_hash(source: Path = _SOURCE) -> str:
+    """Hash every template, since one may include another, and a page takes a second to write."""
+    return _hash(source.glob("oddsmith/**/*.jinja"), source)
 
 
 def dependencies(script: Path, *modules: str, source: Path = _SOURCE) -> set[Path]:
@@ -28,6 +31,13 @@ def dependencies(script: Path, *modules: str, source: Path = _SOURCE) -> set[Pat
             if path.suffix == ".py":
                 pending += _used_by(path, source)
     return found
+
+
+def _hash(paths: Iterable[Path], source: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(paths):
+        digest.update(path.relative_to(source).as_posix().encode() + b"\0" + path.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 @cache
@@ -47,7 +57,7 @@ def _references(path: Path, source: Path) -> Iterator[Path | None]:
                 )
         elif isinstance(node, ast.Constant) and path.is_relative_to(source):
             named = neighbours.get(node.value) if isinstance(node.value, str) else None
-            if named and not (named / "__init__.py").exists():
+            if named and not any(named.glob("*.py")):
                 yield from (file for file in (named, *named.rglob("*")) if file.is_file())
 
 

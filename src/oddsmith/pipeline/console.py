@@ -10,13 +10,16 @@ from pathlib import Path
 from typing import IO, Any
 
 from oddsmith.errors import InputError
-from oddsmith.files.stages import read_json
-from oddsmith.pipeline.places import launch_dir
+from oddsmith.pipeline.job import recap
+from oddsmith.pipeline.places import launch_dir, workflow_root
 from oddsmith.pipeline.plan import Plan, make_plan, remember_data_dir
-from oddsmith.pipeline.recap import recap
-from oddsmith.pipeline.studies import PROBLEMS, RELATED
-from oddsmith.pipeline.supply import Supply
-from oddsmith.report.index import write_index
+from oddsmith.pipeline.problem_source import ProblemSource
+from oddsmith.report.page import compose
+from oddsmith.report.render import write_index
+from oddsmith.report.results import Results
+from oddsmith.report.table import as_plain_text
+from oddsmith.studies.best import report as best
+from oddsmith.studies.table import PROBLEMS, RELATED
 
 # Each lock, and when it was taken by the file system's clock, which a cluster's nodes share.
 _held_locks: dict[IO[str], float] = {}
@@ -37,11 +40,11 @@ def announce_once(notice: str) -> None:
     _announce(notice)
 
 
-def available_or_exit(supply: Supply, problems: Sequence[str]) -> list[str]:
+def available_or_exit(source: ProblemSource, problems: Sequence[str]) -> list[str]:
     """The problems that can be had. A study with none ends the program."""
-    available = supply.available(problems)
+    available = source.available(problems)
     if not available:
-        absent = supply.absent(problems)
+        absent = source.absent(problems)
         sys.exit(
             f"Error: none of this study's data sets can be had. For {problems[0]}, "
             f"{absent[problems[0]]}. Run it online, or add: --config data_dir=FOLDER"
@@ -91,6 +94,8 @@ def conclude(plan: Plan, targets: Collection[str]) -> None:
     if plan.settings.dataset in claims:
         if "prospects" in plan.settings.files and set(targets) <= {"all", "mailing", "report"}:
             _advise(plan)
+        if "best" in targets:
+            _tell_best(plan)
         page = "mailing.html" if set(targets) == {"mailing"} else "index.html"
         report = Path("reports", plan.settings.dataset, page)
         if report.exists():
@@ -99,14 +104,24 @@ def conclude(plan: Plan, targets: Collection[str]) -> None:
 
 
 def _advise(plan: Plan) -> None:
-    from oddsmith.campaign.drift import drift_warning
-    from oddsmith.campaign.page import headline
-
     path = Path("data", plan.settings.dataset, "mailing/forecast.json")
     if path.exists():
-        forecast = read_json(path)
-        print("\n" + textwrap.fill(headline(forecast, plan.settings.currency), 96), file=sys.stderr)
-        _announce(drift_warning(forecast["shifted"]))
+        results = Results.read({"facts": [path]}, plan.recorded_settings)
+        forecast = results.facts["forecast"]
+        _tell(compose("campaign/advice.md.jinja", results, forecast=forecast))
+        _announce(forecast["drift"])
+
+
+def _tell_best(plan: Plan) -> None:
+    tables = [Path("reports", plan.settings.dataset, "tables/best_policies.csv")]
+    cup = [workflow_root() / "config/published/kdd-cup-1998.csv"] if plan.settings.published else []
+    results = Results.read({"tables": tables, "published": cup}, plan.recorded_settings)
+    _tell(compose("studies/best/headline.md.jinja", results, **best.context(results)))
+
+
+def _tell(markdown: str) -> None:
+    for block in as_plain_text(markdown).strip().split("\n\n"):
+        print("\n" + (block if block[0] == "|" else textwrap.fill(block, 96)), file=sys.stderr)
 
 
 def _announce(notice: str) -> None:

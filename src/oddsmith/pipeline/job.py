@@ -1,16 +1,19 @@
-"""The frame around each job: a log, signs of life, a timing, and errors without tracebacks."""
+"""The frame around each job: a log, signs of life, and errors without tracebacks.
+
+Warnings and errors scroll away on a terminal, and never arrive from a cluster's nodes, so a run
+ends by reading them back from the logs.
+"""
 
 import logging
-import resource
+import re
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from oddsmith.errors import InputError
-from oddsmith.files.stages import write_json
 
 logger = logging.getLogger("oddsmith")
 
@@ -18,11 +21,13 @@ logger = logging.getLogger("oddsmith")
 DEPRECATION = ": FutureWarning: "
 
 _LONGEST_SILENCE = 60
+_MOST_NOTICES = 8
+_RECORD = re.compile(r"^\d{4}-\d\d-\d\d [\d:,]+ (WARNING|ERROR) (.*)", re.MULTILINE)
 
 
 @contextmanager
 def job(log: str, *, progress_after: float = 15) -> Iterator[None]:
-    """Log to the file `log`, and leave the job's time and memory beside it as JSON."""
+    """Log to the file `log`."""
     path = Path(log)
     name = " ".join(path.with_suffix("").parts[2:])
     progress = _Progress(name, progress_after)
@@ -39,9 +44,7 @@ def job(log: str, *, progress_after: float = 15) -> Iterator[None]:
         raise SystemExit(1) from None
     finally:
         progress.finished.set()
-    timing = {"seconds": round(progress.seconds, 2), "peak_mb": _peak_memory_mb()}
-    logger.info("Finished in %(seconds).1f s, with a peak of %(peak_mb)d MB.", timing)
-    write_json(timing, path.with_suffix(".json"))
+    logger.info("Finished in %.1f s.", progress.seconds)
 
 
 def _route_logging(path: Path, progress: "_Progress") -> None:
@@ -59,12 +62,6 @@ def _route_logging(path: Path, progress: "_Progress") -> None:
 
 def _is_deprecation(record: logging.LogRecord) -> bool:
     return record.name == "py.warnings" and DEPRECATION in record.getMessage()
-
-
-def _peak_memory_mb() -> int:
-    if sys.platform == "linux":  # where ru_maxrss starts from the parent's peak
-        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 2**10
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 2**20
 
 
 class _Progress(logging.Handler):
@@ -90,3 +87,21 @@ class _Progress(logging.Handler):
             minutes, seconds = divmod(round(self.seconds), 60)
             sys.stderr.write(f"  {self.job}, {minutes}:{seconds:02} in: {self.latest}\n")
             wait = min(1.5 * wait, _LONGEST_SILENCE)
+
+
+def recap(folders: Iterable[Path], *, since: float) -> list[str]:
+    """Each distinct message in the logs written from the time `since`, with errors last."""
+    logs = sorted(log for folder in folders for log in folder.rglob("*.log"))
+    found: dict[str, dict[str, Path]] = {"WARNING": {}, "ERROR": {}}
+    for log in (log for log in logs if log.stat().st_mtime >= since):
+        for level, message in _RECORD.findall(log.read_text("utf-8", errors="replace")):
+            if DEPRECATION not in message:
+                found[level].setdefault(message, log)
+    return [*_lines("Warning", found["WARNING"]), *_lines("Error", found["ERROR"])]
+
+
+def _lines(kind: str, logs_by_message: dict[str, Path]) -> list[str]:
+    lines = [f"{kind}: {message} ({log})" for message, log in logs_by_message.items()]
+    if len(lines) > _MOST_NOTICES:
+        lines[_MOST_NOTICES:] = [f"And {len(lines) - _MOST_NOTICES:,} more under logs/."]
+    return lines

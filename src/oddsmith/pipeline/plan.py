@@ -5,12 +5,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from oddsmith.datasets.download import any_reachable
-from oddsmith.datasets.search import find_file, package_folders
+from oddsmith.data.download import any_reachable, find_file, package_folders
 from oddsmith.errors import InputError
 from oddsmith.files.atomic import write_text
 from oddsmith.pipeline.settings import Settings, check_config, load_settings, shipped_definition
-from oddsmith.pipeline.studies import PROBLEMS, is_related
+from oddsmith.studies.table import PROBLEMS, is_related
 
 _PREFERRED, _FALLBACK = "kdd98", "charity"
 _DOWNLOADS = Path("data/raw")

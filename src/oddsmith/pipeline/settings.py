@@ -8,14 +8,15 @@ from typing import Any
 
 from oddsmith.calibrators import CALIBRATORS
 from oddsmith.checks import require_choice
-from oddsmith.columns import FEATURE, FURTHER, GIFT_INPUT
+from oddsmith.data.columns import ROLES, describe_columns, source_columns
 from oddsmith.errors import InputError, suggest
-from oddsmith.features.recipes import Recipe, source_columns
-from oddsmith.files.grid import fold
+from oddsmith.files.grid import fold_name
 from oddsmith.files.scalars import typed
+from oddsmith.models.table import GIFT_MODELS, make_learner
 from oddsmith.pipeline import schemas
-from oddsmith.pipeline.studies import TAKEN_NAMES
-from oddsmith.studies.drish.calibration import rehearse
+from oddsmith.studies.drish.calibration import validate_calibrator
+from oddsmith.studies.drish.names import NAIVE_BAYES_MODEL
+from oddsmith.studies.table import TAKEN_NAMES
 from oddsmith.svm.solvers import SOLVERS
 
 _PATH_SETTINGS = ("dataset", "data_dir")
@@ -42,9 +43,9 @@ class Settings:
     id: str | None = None
     label: str | None = None
     gift: str
-    features: dict[str, Recipe]
-    gift_inputs: dict[str, Recipe]
-    further_features: dict[str, Recipe]
+    features: dict[str, dict[str, Any]]
+    gift_inputs: dict[str, dict[str, Any]]
+    further_features: dict[str, dict[str, Any]]
 
     seed: int
     folds: int
@@ -61,6 +62,7 @@ class Settings:
     grid_rows: int
     grid_sample: str
     naive_bayes_intervals: int
+    models: dict[str, dict[str, Any]]
 
     calibrator: str
     bins: int
@@ -77,22 +79,27 @@ class Settings:
 
     @property
     def layout(self) -> dict[str, str | None]:
-        """The arguments of `datasets.reading.Layout`."""
+        """The arguments of `data.dataset.Layout`."""
         return {"id": self.id, "label": self.label, "gift": self.gift}
 
     @property
-    def recipes(self) -> dict[str, dict[str, Recipe]]:
-        """The recipes, by the mark that their columns get."""
-        return {
-            FEATURE: self.features,
-            GIFT_INPUT: self.gift_inputs,
-            FURTHER: self.further_features,
+    def recipes(self) -> dict[str, dict[str, Any]]:
+        """The recipes, by their columns' role."""
+        return {role: getattr(self, role) for role in ROLES}
+
+    @property
+    def learners(self) -> dict[str, dict[str, Any]]:
+        """The study's classifiers that come from the table of learners."""
+        naive_bayes = {
+            "learner": "naive_bayes",
+            "options": {"intervals": self.naive_bayes_intervals},
         }
+        return self.models | {NAIVE_BAYES_MODEL: naive_bayes}
 
     @property
     def columns(self) -> list[str]:
         """The columns that the features and gift inputs are made from."""
-        return source_columns(*self.recipes.values())
+        return source_columns(describe_columns(self.recipes))
 
 
 def check_config(config: Mapping[str, Any], root: Path) -> dict[str, Any]:
@@ -110,7 +117,9 @@ def check_config(config: Mapping[str, Any], root: Path) -> dict[str, Any]:
     schemas.validate(checked, schema, "Settings")
     require_choice(checked["solver"], "solver", SOLVERS)
     require_choice(checked["calibrator"], "calibrator", CALIBRATORS)
-    rehearse(checked["calibrator"], checked["bins"], checked["calibrator_options"])
+    validate_calibrator(checked)
+    for model in checked["models"].values():
+        make_learner(model["learner"], model.get("options"))
     return checked
 
 
@@ -135,10 +144,11 @@ def load_settings(config: Mapping[str, Any], definition: Path, root: Path) -> Se
         for role, file in merged["files"].items()
     }
     merged.pop("format_version", None)
-    for group in ("features", "gift_inputs", "further_features"):
+    for group in ROLES:
         if isinstance(merged[group], list):
             merged[group] = {column: {} for column in merged[group]}
     settings = Settings(**merged)
+    require_choice(settings.gift_model, "gift_model", GIFT_MODELS)
     _check_columns(settings, definition)
     _check_mailing_days(settings, definition)
     return settings
@@ -155,13 +165,20 @@ def shipped_definition(name: str, root: Path) -> Path:
     return shipped[name]
 
 
+def study_plan(root: Path, name: str, *, quick: bool) -> dict[str, Any]:
+    """A study's grids, from config/studies. With `quick`, its small ones take their place."""
+    plan = schemas.read_yaml(root / "config/studies" / f"{name}.yaml")
+    small = plan.pop("quick", {})
+    return plan | small if quick else plan
+
+
 def _schema(root: Path, name: str) -> schemas.Schema:
     return schemas.read_yaml(root / f"workflow/schemas/{name}.schema.yaml")
 
 
 def _check_columns(settings: Settings, definition: Path) -> None:
     for outcome in filter(None, (settings.label, settings.gift)):
-        if fold(outcome) in map(fold, settings.columns):
+        if fold_name(outcome) in map(fold_name, settings.columns):
             raise InputError(
                 f'{definition}: "{outcome}" is the outcome, which is unknown before mailing. '
                 "Take it out of the features and gift inputs."

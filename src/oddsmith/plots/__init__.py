@@ -3,10 +3,9 @@
 Arguments come in the order of `oddsmith.metrics`. Further keywords go to the line drawn.
 """
 
-from oddsmith.plots.calibration import corp_reliability, reliability
+from oddsmith.plots.calibration import corp_reliability, reliability, score_histogram
 from oddsmith.plots.campaign import lift, profit
-from oddsmith.plots.histogram import score_histogram
-from oddsmith.plots.theme import COLOURS, save_figure, style
+from oddsmith.plots.canvas import COLOURS, save_figure, style
 
 __all__ = [
     "COLOURS",

@@ -1,4 +1,4 @@
-"""Reliability diagrams."""
+"""Reliability diagrams, and how each class's scores are spread."""
 
 import textwrap
 from typing import TYPE_CHECKING, Any
@@ -6,13 +6,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cbook import normalize_kwargs
+from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
+from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
-from oddsmith import metrics
+from oddsmith import checks, metrics
 from oddsmith.arrays import Floats
-from oddsmith.metrics.groups import Strategy
-from oddsmith.plots.canvas import drawing_on, format_count, guide_line, visible_points
+from oddsmith.metrics.binned import Strategy
+from oddsmith.metrics.shared import pool_scores
+from oddsmith.numerics.bins import assign_bins, equal_width_edges
+from oddsmith.plots.canvas import COLOURS, drawing_on, format_count, guide_line, visible_points
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -150,9 +154,9 @@ def _note(ax: Axes, text: str, above_diagonal: Floats) -> None:
     ax.text(s=text, transform=ax.transAxes, label="_note", **corner, **_SMALL_PRINT)
 
 
-def _frame(ax: Axes, *reach: float) -> float:
-    """Give both axes one range, from 0 to past `reach`, add the diagonal, and return the top."""
-    top = 1.02 * (min(1.0, 1.1 * max(reach)) or 1.0)
+def _frame(ax: Axes, *values: float) -> float:
+    """Give both axes one range, from 0 to past `values`, add the diagonal, and return the top."""
+    top = 1.02 * (min(1.0, 1.1 * max(values)) or 1.0)
     if not ax.get_autoscalex_on():
         # An earlier series, here or on a shared axis, must stay in view.
         top = max(top, ax.get_xlim()[1])
@@ -161,3 +165,47 @@ def _frame(ax: Axes, *reach: float) -> float:
     ax.set(xlim=limits, ylim=limits, xlabel="Predicted probability", ylabel="Observed rate")
     ax.set_aspect("equal")
     return top
+
+
+def score_histogram(
+    y: ArrayLike,
+    scores: ArrayLike,
+    *,
+    bins: int = 40,
+    classes: tuple[str, str] = ("Negative", "Positive"),
+    sample_weight: ArrayLike | None = None,
+    pos_label: object = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """A histogram for each class, as shares of that class, so that a rare one is as easy to see.
+
+    `classes` names the two in the legend, which also gives their sizes.
+    """
+    checks.require_count(bins, "bins")
+    pooled = pool_scores(y, scores, sample_weight, pos_label)
+    low, high = pooled.scores[0], pooled.scores[-1]
+    if low == high:
+        room = max(0.5, 1e-3 * abs(low))
+        low, high = low - room, high + room
+    inner = equal_width_edges(low, high, bins)
+    bin_of_score = assign_bins(pooled.scores, inner)
+    by_class = (pooled.weight - pooled.positive_weight, pooled.positive_weight)
+    with drawing_on(ax) as ax:
+        for name, weight, colour, dash in zip(
+            classes, by_class, COLOURS[:2], ("--", "-"), strict=True
+        ):
+            ax.stairs(
+                np.bincount(bin_of_score, weight, minlength=bins) / weight.sum(),
+                np.concatenate(([low], inner, [high])),
+                label=f"{name} ({format_count(weight.sum())})",
+                fill=True,
+                facecolor=to_rgba(colour, 0.18),
+                edgecolor=colour,
+                linestyle=dash,
+                linewidth=1.2,
+            )
+        ax.set(xlabel="Score", ylabel="Share of the class")
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
+        ax.margins(y=0.18)
+        ax.legend(loc="upper right")
+    return ax

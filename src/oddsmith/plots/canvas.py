@@ -1,14 +1,29 @@
-"""What the plots share: axes to draw on, guide lines, and curves kept small."""
+"""What the plots share: the style, axes to draw on, and saving so that bytes repeat."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from os import PathLike
+from pathlib import Path
 
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.lines import AxLine
 
 from oddsmith.arrays import Floats, Ints
-from oddsmith.plots.theme import style
+from oddsmith.errors import InputError
+from oddsmith.files.atomic import StrPath, atomic_path
+
+#: Okabe and Ito's palette: blue, vermilion, green, purple, orange, sky blue, black, yellow.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442")
+
+# None leaves out a field that would otherwise hold the time of writing.
+_METADATA: dict[str, dict[str, None]] = {
+    ".pdf": {"CreationDate": None},
+    ".png": {},
+    ".svg": {"Date": None},
+}
 
 
 @contextmanager
@@ -45,3 +60,20 @@ def visible_points(x: Floats, y: Floats, strips: int = 300) -> Ints:
     for start, strip in zip(bounds, np.split(y, bounds[1:]), strict=True):
         kept += [start + strip.argmin(), start + strip.argmax()]
     return np.unique(kept)
+
+
+def style() -> AbstractContextManager[None]:
+    """Use Oddsmith's matplotlib settings inside a `with` block. Create the figure inside it."""
+    return matplotlib.rc_context(fname=Path(__file__).with_name("matplotlibrc"))
+
+
+def save_figure(figure: Figure, paths: StrPath | Iterable[StrPath]) -> None:
+    """Write a figure to one path or several, each whole or not at all, as PDF, PNG or SVG."""
+    targets = [Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths))
+    for target in targets:
+        if target.suffix.lower() not in _METADATA:
+            raise InputError(f"Cannot save a figure as {target}. End it in {', '.join(_METADATA)}.")
+    with style():
+        for target in targets:
+            with atomic_path(target) as draft:
+                figure.savefig(draft, metadata=_METADATA[target.suffix.lower()])

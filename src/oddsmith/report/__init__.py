@@ -1,1 +1,1 @@
-"""Documents made of text, tables and figures, and their HTML, Markdown and LaTeX forms."""
+"""Reports: a template gives Markdown, and Markdown gives a web page."""

@@ -2,47 +2,51 @@
 
 import os
 import platform
-from collections import defaultdict
 from importlib.metadata import version
 from pathlib import Path
 
-from oddsmith.files.stages import read_json
-from oddsmith.report.document import Section
-from oddsmith.report.table import Table
+import pandas as pd
+
+from oddsmith.report.render import render
+from oddsmith.report.table import Table, as_table
 
 _PACKAGES = (
-    *("oddsmith", "snakemake", "libsvm-official", "numba", "numpy"),
+    *("oddsmith", "snakemake", "libsvm-official", "lightgbm", "numba", "numpy"),
     *("scipy", "pandas", "pyarrow", "scikit-learn", "matplotlib"),
 )
 
 
-def provenance(logs: Path) -> Section:
-    """Versions, and the timings that jobs left under `logs`."""
-    versions = Table(
-        f"On {platform.system()} {platform.machine()} with {os.cpu_count()} cores.",
-        ["Software", "Version"],
-        [["Python", platform.python_version()], *([name, version(name)] for name in _PACKAGES)],
+def provenance(logs: Path) -> str:
+    """A section of versions, and of the benchmarks that Snakemake left under `logs`."""
+    versions = [["Python", platform.python_version()], *([n, version(n)] for n in _PACKAGES)]
+    return render(
+        "report/templates/provenance.md.jinja",
+        machine=f"{platform.system()} {platform.machine()}",
+        cores=os.cpu_count(),
+        versions=Table(["Software", "Version"], versions),
+        timings=_timings(logs),
     )
-    return Section("Versions and timings", [versions, _timings(logs)])
 
 
 def _timings(logs: Path) -> Table:
-    by_rule = defaultdict(list)
-    for path in logs.rglob("[!.]*.json"):
-        by_rule[path.relative_to(logs).parts[0].removesuffix(".json")].append(read_json(path))
-    seconds = {rule: [job["seconds"] for job in jobs] for rule, jobs in by_rule.items()}
-    return Table(
-        "The latest run of each job in this folder, without Python's start-up. Times are by the "
-        "clock, so they grow when jobs outnumber cores.",
-        ["Rule", "Jobs", "Total (s)", "Longest (s)", "Peak memory (MB)"],
-        [
-            [
-                rule,
-                str(len(seconds[rule])),
-                f"{sum(seconds[rule]):,.1f}",
-                f"{max(seconds[rule]):,.1f}",
-                f"{max(job['peak_mb'] for job in by_rule[rule]):,}",
-            ]
-            for rule in sorted(by_rule, key=lambda rule: -sum(seconds[rule]))
-        ],
+    records = [
+        (path.relative_to(logs).parts[0].removesuffix(".tsv"), job["s"], job["max_rss"])
+        for path in logs.rglob("*.tsv")
+        if path.stat().st_size  # a job that is still running may not have filled its file
+        for job in pd.read_csv(path, sep="\t", na_values="-").to_dict("records")
+    ]
+    jobs = pd.DataFrame(records, columns=["rule", "seconds", "memory"])
+    by_rule = jobs.groupby("rule", as_index=False).agg(
+        jobs=("seconds", "size"),
+        total=("seconds", "sum"),
+        longest=("seconds", "max"),
+        memory=("memory", "max"),
+    )
+    headings = ["Rule", "Jobs", "Total (s)", "Longest (s)", "Peak memory (MB)"]
+    return as_table(
+        by_rule.sort_values("total", ascending=False),
+        dict(zip(by_rule.columns, headings, strict=True)),
+        total=",.1f",
+        longest=",.1f",
+        memory=",.0f",
     )

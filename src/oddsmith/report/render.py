@@ -1,52 +1,115 @@
-"""A document as one self-contained web page, or as Markdown."""
+"""A Jinja template as Markdown, and Markdown as one self-contained web page.
+
+A template holds the prose. Whatever it prints is escaped, so users' text stays text. The paragraph
+before a table is its caption, as is the one after a figure.
+"""
 
 import base64
+import math
+import re
 from collections.abc import Iterable
+from html import unescape
+from itertools import pairwise
 from pathlib import Path
-from urllib.parse import quote
+from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
 
-from oddsmith.report.document import Block, Bullets, Document, Heading, Links, Picture
-from oddsmith.report.table import Table, escape_markdown
+from oddsmith.files.atomic import write_text
+from oddsmith.report.table import MEASURE_NAMES, Table, as_table, escape_markdown
+from oddsmith.stats.comparison import CANNOT_TELL, FAILS, HOLDS, Estimate, verdict
+
+_PACKAGE = Path(__file__).parents[1]
+_PAGE = Path(__file__).with_name("templates") / "page.html"
 
 
-def as_html(document: Document, svg_paths: Iterable[str]) -> str:
-    """A page that loads and runs nothing. Pictures come from the SVG files of their names."""
+def render(template: str, /, **context: Any) -> Markup:
+    """The Markdown of a template, whose path is from the package's root."""
+    text = _environment().get_template(template).render(context)
+    # Unwrapped, so that no printed value begins a line and passes for a list.
+    text = re.sub(r"(?<=\S) *\n(?![\n|]|- |\Z) *", " ", text)
+    return Markup(re.sub(r"\s*\n\n\s*", "\n\n", text).strip() + "\n")
+
+
+def as_html(markdown: str, svg_paths: Iterable[str]) -> str:
+    """A page that loads and runs nothing. Figures come from the SVG files of their names."""
+    pictures = {
+        path.stem: base64.b64encode(path.read_bytes()).decode() for path in map(Path, svg_paths)
+    }
+    chunks = (_to_html(chunk, pictures) for chunk in re.split(r"(?m)^(?=## )", str(markdown)))
+    (title, header), *sections = (
+        (Markup(html.partition(">")[2].partition("</h")[0]), Markup(html)) for html in chunks
+    )
+    page = _environment().get_template(_PAGE.relative_to(_PACKAGE).as_posix())
+    return page.render(title=title, header=header, sections=sections)
+
+
+def write_index(reports: Path) -> Path | None:
+    """One page that links the reports in the subfolders of `reports`, if there are any."""
+    titles = {}
+    for page in sorted(reports.glob("*/index.html")):
+        title = re.search("<title>(.*)</title>", page.read_text(encoding="utf-8", errors="replace"))
+        titles[page.parent.name] = unescape(title[1]) if title else ""
+    if not titles:
+        return None
+    listing = render("report/templates/index.md.jinja", titles=titles)
+    write_text(as_html(listing, []), reports / "index.html")
+    return reports / "index.html"
+
+
+def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("oddsmith.report", "templates"),
-        autoescape=True,
+        loader=FileSystemLoader(_PACKAGE),
+        autoescape=True,  # so that a macro's output is Markup, and is not escaped a second time
+        finalize=_as_markdown,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.tests["a"] = lambda block, kind: type(block).__name__ == kind
-    pictures = {
-        path.stem: base64.b64encode(path.read_bytes()).decode() for path in map(Path, svg_paths)
+    environment.filters["count"] = "{:,.0f}".format
+    environment.filters["measure"] = MEASURE_NAMES.__getitem__
+    environment.tests |= {"nan": math.isnan, "starting": str.startswith}
+    environment.globals |= {
+        "as_table": as_table,
+        "estimate": Estimate.of,
+        "figure": lambda name: Markup(f"![{name.replace('_', ' ')}]({name}.png)"),
+        "verdict": verdict,
     }
-    return environment.get_template("page.html").render(document=document, pictures=pictures)
+    return environment
 
 
-def as_markdown(document: Document) -> str:
-    """A page that expects its pictures beside it as PNG files."""
-    parts = [f"# {escape_markdown(document.title)}", escape_markdown(document.subtitle)]
-    if document.notice:
-        parts.append(f"> {escape_markdown(document.notice)}")
-    for section in document.sections:
-        parts += [f"## {escape_markdown(section.heading)}", *map(_markdown, section.blocks)]
-    return "\n\n".join(parts) + "\n"
+def _as_markdown(value: object) -> Markup:
+    if isinstance(value, Markup):
+        return value
+    return Markup(value.markdown() if isinstance(value, Table) else escape_markdown(str(value)))
 
 
-def _markdown(block: Block) -> str:
-    match block:
-        case Table():
-            return block.markdown().rstrip()
-        case Picture(name, caption):
-            return f"![{name.replace('_', ' ')}]({name}.png)\n\n{escape_markdown(caption)}"
-        case Heading(text):
-            return f"### {escape_markdown(text)}"
-        case Bullets(items):
-            return "\n".join(f"- {escape_markdown(item)}" for item in items)
-        case Links(texts):
-            return "\n".join(f"- [{escape_markdown(texts[path])}]({quote(path)})" for path in texts)
-    return escape_markdown(block)
+def _to_html(markdown: str, pictures: dict[str, str]) -> str:
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    tokens, headings, column = parser.parse(markdown), list[str](), 0
+    for token, following in pairwise(tokens):
+        if token.type == "table_open":
+            headings.clear()
+        elif token.type == "tr_open":
+            column = 0
+        elif token.type in ("th_open", "td_open"):
+            if token.type == "th_open":
+                headings.append(following.content)
+            if headings[column].startswith("Published"):
+                token.attrSet("class", "published")
+            elif following.content in (HOLDS, FAILS, CANNOT_TELL):
+                token.attrSet("class", following.content.replace(" ", "-"))
+            column += 1
+    html = parser.renderer.render(tokens, parser.options, {})
+    html = re.sub(r"<p>(.*)</p>\n(?=<table>)", r'<p class="caption">\1</p>\n', html)
+    html = re.sub(r"(?s)<table>.*?</table>", r'<div class="scrolls">\g<0></div>', html)
+    return re.sub(
+        r'<p><img src="(\w+)\.png".*</p>\n<p>(.*)</p>',
+        lambda found: (
+            f'<figure><img alt="{found[2]}" src="data:image/svg+xml;base64,{pictures[found[1]]}">'
+            f"<figcaption>{found[2]}</figcaption></figure>"
+        ),
+        html,
+    )

@@ -1,9 +1,20 @@
-"""A table of text that stays text in Markdown and LaTeX."""
+"""Numbers as the paper prints them, and tables whose text stays text in Markdown and LaTeX."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+import pandas as pd
+
+from oddsmith.stats.comparison import Estimate
+
+MEASURE_NAMES = {
+    **{"mse": "MSE", "mll": "MLL", "profit": "profit", "lift": "lift", "f1": "F1"},
+    **{"brier": "Brier score", "log_loss": "Log-loss", "cal_bin": "CalBin"},
+}
+_DECIMALS = {"mse": 5, "mll": 5, "f1": 4, "accuracy": 4, "probability": 4, "lift": 2}
 _LATEX = str.maketrans(
     {
         **{mark: "\\" + mark for mark in "#$%&_{}"},
@@ -23,28 +34,52 @@ _LATEX = str.maketrans(
 
 
 @dataclass(frozen=True)
+class Numbers:
+    """Formats a value by its measure. Measures that are not listed are counts."""
+
+    currency: str = ""
+
+    def __call__(self, value: float, measure: str, *, signed: bool = False) -> str:
+        if math.isnan(value):
+            return "n/a"
+        decimals = _DECIMALS.get(measure, 0)
+        digits = "∞" if math.isinf(value) else f"{abs(value):,.{decimals}f}"
+        sign = "\N{MINUS SIGN}" if round(value, decimals) < 0 else "+" if signed else ""
+        return sign + (self.currency if measure == "profit" else "") + digits
+
+    def span(self, low: float, high: float, measure: str, *, signed: bool = False) -> str:
+        """An interval, or nothing where there is none."""
+        if math.isnan(low):
+            return ""
+        return " to ".join(self(end, measure, signed=signed) for end in (low, high))
+
+    def gap(self, difference: Estimate, measure: str) -> str:
+        """A difference with its interval."""
+        span = self.span(difference.low, difference.high, measure, signed=True)
+        return self(difference.value, measure, signed=True) + (f" ({span})" if span else "")
+
+
+@dataclass(frozen=True)
 class Table:
     """The first `text_columns` are set left, and the rest, being numbers, right.
 
     Columns whose heading starts with "Published" hold figures that are not ours.
     """
 
-    caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     text_columns: int = 1
 
     def markdown(self) -> str:
-        """The caption and a pipe table."""
+        """A pipe table."""
         lines = [
             [escape_markdown(cell) for cell in self.header],
             self._per_column(":--", "--:"),
             *([escape_markdown(cell) for cell in row] for row in self.rows),
         ]
-        body = "".join(f"| {' | '.join(line)} |\n" for line in lines)
-        return f"{escape_markdown(self.caption)}\n\n{body}"
+        return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
-    def latex(self) -> str:
+    def latex(self, caption: str) -> str:
         """A table environment, which needs the booktabs package."""
         header, *rows = (
             " & ".join(cell.translate(_LATEX) for cell in row) + r" \\"
@@ -54,7 +89,7 @@ class Table:
             r"% Needs \usepackage{booktabs}",
             r"\begin{table}",
             r"\centering\footnotesize",
-            rf"\caption{{{self.caption.translate(_LATEX)}}}",
+            rf"\caption{{{caption.translate(_LATEX)}}}",
             r"\setlength{\tabcolsep}{4pt}",
             rf"\begin{{tabular}}{{{''.join(self._per_column('l', 'r'))}}}",
             *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
@@ -67,6 +102,33 @@ class Table:
         return [text] * self.text_columns + [number] * (len(self.header) - self.text_columns)
 
 
+def as_table(
+    rows: pd.DataFrame, headings: Mapping[str, str] | None = None, /, **forms: str
+) -> Table:
+    """The columns in `headings`, or all. Fractions get four decimals, unless `forms` says else."""
+    headings = headings or {name: name for name in rows.columns}
+
+    def cell(name: str, value: Any) -> str:
+        if not isinstance(value, float):
+            return str(value)
+        text = "" if pd.isna(value) else format(value, forms.get(name, ".4f"))
+        return text.replace("-", "\N{MINUS SIGN}")
+
+    is_text = [not pd.api.types.is_numeric_dtype(rows[name]) for name in headings]
+    return Table(
+        list(headings.values()),
+        [[cell(name, row[name]) for name in headings] for row in rows.to_dict("records")],
+        text_columns=[*is_text, False].index(False),
+    )
+
+
+def as_plain_text(markdown: str) -> str:
+    """Undo `escape_markdown`, for a terminal."""
+    return re.sub(r"\\(.)", r"\1", markdown)
+
+
 def escape_markdown(text: str) -> str:
     """Keep text from being read as markup, HTML or mathematics. Inside a word, _ is none."""
-    return re.sub(r"[\\`*<>|\[\]$&~]|\b_|_\b|^#", r"\\\g<0>", " ".join(text.split()))
+    marks = r"[\\`*<>|\[\]$&~]|\b_|_\b|^#|#$|^[-+](?=[ -])"
+    escaped = re.sub(marks, r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped)

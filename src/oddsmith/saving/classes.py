@@ -9,6 +9,7 @@ import numpy as np
 from oddsmith.calibrators import CALIBRATORS, Calibrator
 from oddsmith.calibrators.state import NUMBER, POSITIVE, PROBABILITIES, RISING
 from oddsmith.errors import InputError
+from oddsmith.models.table import GIFT_MODELS, LEARNERS, module_of
 from oddsmith.svm.problem import KERNELS
 
 _RESPONSES = ("decision_function", "predict_proba")
@@ -76,6 +77,26 @@ def _check_moderated(model: Any) -> None:
     _numbers(model, "projection_", len(landmarks), None)
 
 
+def _check_policy(policy: Any) -> None:
+    """Its parts fit together if it can score a person of whom nothing is known."""
+    nobody = np.full((1, len(policy.encoder_.names_)), np.nan)
+    _require(np.isfinite(policy.expected_profit(nobody, 0)).all(), policy, "gift_models_")
+
+
+def _check_with_its_policy(part: Any) -> None:
+    pass
+
+
+_POLICY_PARTS = {
+    "Encoder": "oddsmith.data.encoding",
+    "Scaler": "oddsmith.data.encoding",
+    "OnColumns": "oddsmith.models.columns",
+    **{
+        name: module_of(entry)
+        for entry in (*LEARNERS.values(), *GIFT_MODELS.values())
+        if (name := entry.partition(".")[2])[0].isupper()
+    },
+}
 # Modules are given by name, so that loading a calibrator does not import scikit-learn.
 _CLASSES: dict[str, tuple[str, Callable[[Any], None]]] = {
     "Kernel": ("oddsmith.svm.problem", _check_kernel),
@@ -84,6 +105,8 @@ _CLASSES: dict[str, tuple[str, Callable[[Any], None]]] = {
     "CalibratedClassifier": ("oddsmith.wrappers.calibrated", _check_calibrated),
     "SimilarityBinning": ("oddsmith.wrappers.similarity", _check_similarity),
     "ModeratedSVM": ("oddsmith.wrappers.moderated_svm", _check_moderated),
+    "MailingPolicy": ("oddsmith.models.policy", _check_policy),
+    **{name: (module, _check_with_its_policy) for name, module in _POLICY_PARTS.items()},
     **{kind.__name__: (kind.__module__, kind.check_state) for kind in CALIBRATORS.values()},
 }
 QUALIFIED_NAMES = tuple(f"{module}.{name}" for name, (module, _) in _CLASSES.items())

@@ -10,7 +10,8 @@ from oddsmith.files.atomic import StrPath, write_text
 from oddsmith.saving.codec import decode, encode
 
 FORMAT, CAMPAIGN_FORMAT = "oddsmith-model", "oddsmith-campaign"
-_VERSIONS = {FORMAT: 1, CAMPAIGN_FORMAT: 2}
+_VERSIONS = {FORMAT: 1, CAMPAIGN_FORMAT: 3}
+_LONG_TEXT = 20
 
 
 def save(model: object, path: StrPath) -> None:
@@ -100,11 +101,18 @@ def _checksum(encoded: object) -> str:
 
 
 def _layout(value: object, indent: str = "") -> str:
-    """JSON with a line for each key, and each list of plain values on one line."""
+    """JSON with a line for each key, and each list of numbers or of few texts on one line."""
     inner = indent + "  "
     if isinstance(value, dict) and value:
         lines = (f"{inner}{json.dumps(key)}: {_layout(item, inner)}" for key, item in value.items())
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, list) and value and isinstance(value[0], dict | list):
+    if (
+        isinstance(value, list)
+        and value
+        and (
+            isinstance(value[0], dict | list)
+            or (isinstance(value[0], str) and len(value) > _LONG_TEXT)
+        )
+    ):
         return "[\n" + ",\n".join(inner + _layout(item, inner) for item in value) + f"\n{indent}]"
     return json.dumps(value, allow_nan=False)

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from oddsmith.arrays import Floats
-from oddsmith.checks import require_count
+from oddsmith.checks import as_array, require_count
 from oddsmith.errors import InputError
-from oddsmith.stats.inputs import as_array
 
 _CELLS_IN_A_BLOCK = 2**22  # 32 MB
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from oddsmith.checks import as_array, require_level
 from oddsmith.errors import InputError
-from oddsmith.stats.inputs import as_array, require_level
 
 
 class Interval(NamedTuple):
@@ -40,10 +40,10 @@ def wilson_interval(successes: ArrayLike, trials: ArrayLike, level: float = 0.95
     z = normal_quantile(level)
     share = hits / count
     centre = (hits + z**2 / 2) / (count + z**2)
-    reach = z * np.sqrt(hits * (1 - share) + z**2 / 4) / (count + z**2)
+    half_width = z * np.sqrt(hits * (1 - share) + z**2 / 4) / (count + z**2)
     # Rounding must not move an end past the share itself, or out of [0, 1].
-    low = np.where(hits == 0, 0, np.clip(centre - reach, 0, share))
-    return _interval(low, np.clip(centre + reach, share, 1))
+    low = np.where(hits == 0, 0, np.clip(centre - half_width, 0, share))
+    return _interval(low, np.clip(centre + half_width, share, 1))
 
 
 def percentile_interval(draws: ArrayLike, level: float = 0.95) -> Interval:

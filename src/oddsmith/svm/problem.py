@@ -44,6 +44,7 @@ class Problem:
     tolerance: float = 1e-3
 
 
-def balancing_ratio(positive: Bools) -> float:
+def balancing_ratio(positive: Bools, weights: Floats | None = None) -> float:
     """The C+ / C- at which the two classes weigh the same."""
-    return float((~positive).sum() / positive.sum())
+    negatives, positives = np.bincount(positive, weights, minlength=2)
+    return float(negatives / positives)

@@ -14,8 +14,7 @@ from sklearn.utils import check_random_state
 from oddsmith.arrays import Floats, Ints
 from oddsmith.calibrators import Binning, BootBinning, BootIsotonic, Calibrator, Isotonic
 from oddsmith.errors import InputError
-from oddsmith.numerics.bins import assign_bins, midpoints
-from oddsmith.numerics.merging import merge_bins
+from oddsmith.numerics.bins import assign_bins, merge_bins, midpoints
 from oddsmith.numerics.wilcoxon import Estimates, pseudomedians
 from oddsmith.wrappers.rows import Rows
 from oddsmith.wrappers.splits import Split

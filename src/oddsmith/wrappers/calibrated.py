@@ -1,5 +1,6 @@
 """Any scikit-learn classifier, with any of our calibrators on its scores."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -164,11 +165,26 @@ class CalibratedClassifier(SplittingWrapper):
         return np.mean([one_against_rest.normalise(output) for output in outputs], axis=0)
 
     def __sklearn_tags__(self) -> Any:
-        tags, inner = super().__sklearn_tags__(), get_tags(self.estimator)
+        tags = super().__sklearn_tags__()
+        if self.estimator is None:
+            return tags
+        inner = get_tags(self.estimator)
         tags.input_tags = inner.input_tags
         if inner.classifier_tags is not None:
             tags.classifier_tags.multi_class = inner.classifier_tags.multi_class
         return tags
+
+
+def from_fitted(members: Sequence[tuple[Any, Calibrator]]) -> CalibratedClassifier:
+    """The mean of two-class models, each with a calibrator whose `input` says what it takes."""
+    ensemble = CalibratedClassifier(None)
+    ensemble.estimators_ = [model for model, _ in members]
+    ensemble.calibrators_ = [[calibrator] for _, calibrator in members]
+    ensemble.responses_ = [
+        PROBABILITIES if calibrator.input == "probability" else MARGINS for _, calibrator in members
+    ]
+    ensemble.classes_ = members[0][0].classes_
+    return ensemble
 
 
 def _preferred_responses(method: Calibrator, classes: int) -> tuple[str, str]:

@@ -139,8 +139,8 @@ def _shift_to_base_rate(probabilities: Floats, positive: Bools, counts: Floats) 
     def excess(shift: float) -> float:
         return float(np.average(expit(log_odds + shift), weights=counts) - base_rate)
 
-    reach = np.abs(log_odds).max() + abs(logit(base_rate)) + 1
-    return float(brentq(excess, -reach, reach))
+    bound = np.abs(log_odds).max() + abs(logit(base_rate)) + 1
+    return float(brentq(excess, -bound, bound))
 
 
 def _log_odds(probabilities: Floats) -> Floats:

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
+from scipy.special import entr
 
 from oddsmith.arrays import Bools, Floats, Ints
+from oddsmith.numerics.bins import assign_bins, equal_count_edges
 
+_GAIN_BINS = 10
 _BLOCK_DISTANCES = 2**17
 # Distances that are equal on paper, such as 0.3 - 0.2 and 0.2 - 0.1, differ by rounding.
 _TIE_WIDTH = 1e-9
@@ -119,3 +122,19 @@ def _votes(
     cells = query * voters.classes + voters.codes[row]
     votes = np.bincount(cells, weight, len(radius) * voters.classes)
     return votes.astype(np.float64).reshape(len(radius), -1)
+
+
+def gain_ratio(values: Floats, is_categorical: bool, classes: Ints, weights: Floats) -> float:
+    """The share of a column's entropy that is information about the class, from 0 to 1."""
+    known = ~np.isnan(values)
+    distinct, levels = np.unique(values[known], return_inverse=True)
+    if not is_categorical:
+        weight = np.bincount(levels, weights[known]).astype(np.float64)
+        levels = assign_bins(values[known], equal_count_edges(distinct, weight, _GAIN_BINS))
+    joint = np.zeros((levels.max(initial=0) + 2, classes.max() + 1))
+    np.add.at(joint, (levels, classes[known]), weights[known])
+    np.add.at(joint[-1], classes[~known], weights[~known])
+    joint /= joint.sum()
+    own_entropy = entr(joint.sum(axis=1)).sum()
+    gain = own_entropy + entr(joint.sum(axis=0)).sum() - entr(joint).sum()
+    return float(gain / own_entropy) if gain > 1e-12 else 0.0

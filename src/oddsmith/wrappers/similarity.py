@@ -9,11 +9,11 @@ from sklearn.utils import get_tags
 
 from oddsmith import checks
 from oddsmith.arrays import Bools, Floats
+from oddsmith.data import encoding
 from oddsmith.errors import InputError
-from oddsmith.wrappers import attributes
 from oddsmith.wrappers.base import SplittingWrapper
 from oddsmith.wrappers.models import MARGINS, PROBABILITIES, class_scores
-from oddsmith.wrappers.neighbours import Distances, Voters, neighbour_shares
+from oddsmith.wrappers.neighbours import Distances, Voters, gain_ratio, neighbour_shares
 
 
 class SimilarityBinning(SplittingWrapper):
@@ -83,9 +83,9 @@ class SimilarityBinning(SplittingWrapper):
         if self.score_weight != 0:
             checks.require_positive(self.score_weight, "score_weight")
         rows = self._rows(X, y, sample_weight, groups)
-        table = attributes.as_table(rows.X)
-        self.categories_ = attributes.find_categories(table, self.categorical)
-        encoded = attributes.encode(table, self.categories_)
+        table = encoding.as_table(rows.X)
+        self.categories_ = encoding.find_categories(table, self.categorical)
+        encoded = encoding.encode_ordinal(table, self.categories_)
         splits = self._splits(rows)
         self.estimator_, self.response_, held, scores = self._pool(
             rows, splits, PROBABILITIES, MARGINS
@@ -103,7 +103,7 @@ class SimilarityBinning(SplittingWrapper):
         return self
 
     def _probabilities(self, X: Any) -> Floats:
-        encoded = attributes.encode(attributes.as_table(X), self.categories_)
+        encoded = encoding.encode_ordinal(encoding.as_table(X), self.categories_)
         return neighbour_shares(
             _join(encoded, class_scores(self.estimator_, X, self.response_)),
             Distances(self.reference_, self._is_categorical(), self.attribute_weights_),
@@ -123,7 +123,7 @@ class SimilarityBinning(SplittingWrapper):
             checks.require_choice(name, "attribute_weights", ("equal", "gain_ratio"))
             if name == "gain_ratio":
                 for column, categorical in enumerate(self._is_categorical()):
-                    weights[column] = attributes.gain_ratio(
+                    weights[column] = gain_ratio(
                         self.reference_[:, column],
                         categorical,
                         self.reference_codes_,

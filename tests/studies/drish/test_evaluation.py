@@ -5,16 +5,18 @@ from scipy.stats import bootstrap
 from sklearn.metrics import brier_score_loss, log_loss
 
 from oddsmith import metrics
-from oddsmith.studies.drish.evaluation import evaluate
+from oddsmith.studies.drish.evaluation import decide, evaluate, with_selection_note
 
 
 def judged(gifts, cost=0.68, rounds=100, **probabilities):
     people = pd.DataFrame({"gift": gifts, "label": np.asarray(gifts) != 0})
-    for name, probability in probabilities.items():
-        people[f"p:{name}"] = probability
-        people[f"mail:{name}"] = people[f"p:{name}"] * 15 > cost
-    results = evaluate({"test": people}, cost=cost, rounds=rounds, seed=0)
-    return results.evaluation.set_index("classifier"), results.differences
+    people = people.assign(person=people.index, part="test")
+    decided = pd.concat(
+        people.assign(classifier=k, probability=p) for k, p in probabilities.items()
+    )
+    decided["mail"] = decided["probability"] * 15 > cost
+    evaluation, differences = evaluate(decided, cost=cost, rounds=rounds, seed=0)
+    return evaluation.set_index("classifier"), differences
 
 
 @pytest.fixture
@@ -65,3 +67,22 @@ def test_one_unknown_gift_makes_profit_unavailable_with_the_reason():
     assert differences.query("measure == 'profit'")["difference"].isna().all()
     assert table.loc["a", "profit_note"] == "not available: the gift is unknown for 1 of 2 donors"
     assert table.loc["a", ["mse", "mailed"]].tolist() == [0.5, 4]
+
+
+@pytest.mark.parametrize(("is_fold", "parts"), [(False, ["fit", "fit", "test"]), (True, ["cv"])])
+def test_each_classifier_mails_where_its_expected_return_beats_the_cost(is_fold, parts):
+    people = pd.DataFrame({"part": ["fit", "fit", "test"], "label": [True, False, True]})
+    people = people.assign(person=people.index, gift=0, expected_gift=[4, 4, 10])
+    scored = pd.DataFrame({"score": -9.0, "probability": [0.2, 0.3, 0.11]})
+    decided = decide(people, {"split-8": scored, "naive-bayes": scored}, 1, is_fold=is_fold)
+    by_classifier = decided.groupby("classifier").agg(list)
+    assert by_classifier["part"]["SPLIT(8)"] == parts
+    assert by_classifier["mail"]["SPLIT(8)"] == [False, True, True][-len(parts) :]
+    assert set(by_classifier["probability"]["ALL BASE RATE"]) == {0.5}
+    assert not any(by_classifier["mail"]["NAIVE BAYES"])
+
+
+def test_only_the_cv_rows_of_the_selected_c_pos_carry_the_note_on_its_selection():
+    table = pd.DataFrame({"classifier": ["ALL(8)", "SPLIT(8)", "SPLIT(1)", "SPLIT(8)"]})
+    noted = with_selection_note(table.assign(split=["cv", "cv", "cv", "test"]), 8)["note"]
+    assert noted.str.contains("selected once").tolist() == [True, True, False, False]

@@ -2,8 +2,9 @@ import math
 
 import pytest
 
-from oddsmith.report.wording import Numbers
-from oddsmith.studies.drish.verdicts import Comparison, judge
+from oddsmith.report.table import Numbers
+from oddsmith.stats.comparison import Estimate
+from oddsmith.studies.drish.results import Comparison, judge
 
 
 @pytest.mark.parametrize(
@@ -21,15 +22,15 @@ from oddsmith.studies.drish.verdicts import Comparison, judge
 )
 def test_a_claim_holds_only_if_every_interval_agrees(measure, intervals, verdict):
     comparisons = [
-        Comparison("A", "B", measure, "rows", sum(ends) / 2, *ends) for ends in intervals
+        Comparison("A", "B", measure, "rows", Estimate(sum(ends) / 2, *ends)) for ends in intervals
     ]
     assert judge(comparisons, Numbers())[0] == verdict
 
 
 def test_the_evidence_is_the_deciding_comparison():
     comparisons = [
-        Comparison("A", "B", "profit", "test rows", 900, 500, 1300),
-        Comparison("A", "C", "profit", "test rows", 1200, -100, 2500),
+        Comparison("A", "B", "profit", "test rows", Estimate(900, 500, 1300)),
+        Comparison("A", "C", "profit", "test rows", Estimate(1200, -100, 2500)),
     ]
     assert judge(comparisons, Numbers("$"))[1] == (
         "Weakest of 2 comparisons: A less C, in profit on the test rows, is "

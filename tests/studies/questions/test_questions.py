@@ -3,27 +3,28 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from oddsmith.studies.questions import answers, grids, seeds, svm_settings, timing
-from oddsmith.studies.questions.campaign import Campaign
+from oddsmith.studies.questions import analysis, grids, timing
+from oddsmith.studies.questions import testbed as beds
 
-PAPER = {"c_pos_reference": 8, "c_neg": 1, "gamma": 1, "c_pos_grid": [1, 3], "grid_rows": 300}
 PLAN = {
-    "sizes": [0.1, 1],
-    "large_size": 50,
-    "widths": [0.25],
-    "degrees": [3],
-    "kernel_sizes": [0.01, 0.1],
+    **{"c_pos_reference": 8, "c_pos_grid": [1, 3], "grid_rows": 300, "bootstrap_rounds": 100},
+    **{"sizes": [0.1, 1], "large_size": 50, "widths": [0.25], "width": 0.25, "degrees": [3]},
+    **{"kernel_sizes": [0.01, 0.1], "cost": 2},
 }
-REFERENCE = grids.paper_setting(PAPER)
 
 
-def pool(campaign, *names):
-    return grids.read_pool(*(grids.fit_grid(campaign, name, PAPER, PLAN) for name in names))
+def bed_for(past, plan):
+    return beds.Testbed(past.people.assign(expected_gift=10.0), past.X[["a", "b"]].to_numpy(), plan)
 
 
-def test_the_penalties_include_400_and_50(people):
-    campaign = Campaign(people, seed=0, rounds=100)
-    table = svm_settings.penalties(campaign, pool(campaign, "ratios", "sizes"), REFERENCE)
+def pool(bed, *names):
+    pools = (grids.fit_grid(name, bed.people, bed.features, bed.plan) for name in names)
+    return {setting: scores for each in pools for setting, scores in each.items()}
+
+
+def test_the_penalties_include_400_and_50(past, paper):
+    bed = bed_for(past, paper | PLAN)
+    table = analysis.penalties(bed, pool(bed, "ratios", "sizes"))
     assert table.groupby("group")["variant"].agg(list).to_dict() == {
         "The size varies": [
             "C+ 0.8, C- 0.1, gamma 1",
@@ -34,16 +35,28 @@ def test_the_penalties_include_400_and_50(people):
     }
 
 
-def test_shuffling_the_test_labels_changes_no_pick(people, scrambled):
+def test_shuffling_the_test_labels_changes_no_pick(past, scrambled, paper):
     picks = []
-    for table in (people, scrambled):
-        campaign = Campaign(table.assign(expected_gift=10.0), seed=0, rounds=100)
-        narrow, broad = pool(campaign, "ratios"), pool(campaign, "ratios", "width-0")
-        chosen = svm_settings.selection(campaign, narrow, broad, REFERENCE, cost=2)
-        kernels = svm_settings.kernels(campaign, pool(campaign, "kernels"), REFERENCE, 300)
+    for bed in (bed_for(each, paper | PLAN) for each in (past, scrambled)):
+        chosen = analysis.selection(bed, pool(bed, "ratios"), pool(bed, "ratios", "width-0"))
+        kernels = analysis.kernels(bed, pool(bed, "kernels"))
         picks.append(pd.concat([chosen, kernels], ignore_index=True))
     assert picks[0]["setting"].equals(picks[1]["setting"])
     assert (picks[0]["test_mse"] < picks[1]["test_mse"]).all()
+
+
+@pytest.mark.parametrize("scorer", ["f1", "auc", "log_likelihood", "profit"])
+def test_each_criterion_prefers_true_scores_to_noise(past, paper, scorer):
+    bed = bed_for(past, paper | PLAN)
+    candidates = {"noise": past.X["b"].to_numpy(), "true": (past.X["a"] + past.X["c"]).to_numpy()}
+    assert bed.choose(candidates, getattr(bed, scorer)) == "true"
+
+
+def test_the_questions_use_the_runs_calibrator(past, paper):
+    binned, platt = (bed_for(past, paper | {"calibrator": name}) for name in ("binning", "platt"))
+    assert (
+        len(set(binned.calibrated_naive_bayes())) <= 10 < len(set(platt.calibrated_naive_bayes()))
+    )
 
 
 def test_the_exponent_of_a_noisy_square_law_is_two():
@@ -60,27 +73,10 @@ def test_seeds_are_paired_as_in_a_paired_t_test():
         "Binned naive Bayes": [0.09] * 3,
     }
     runs = pd.DataFrame(mse).assign(seed=range(3), selected_c_pos=[20, 8, 7.5])
-    table = seeds.over_seeds(runs.melt(["seed", "selected_c_pos"], None, "variant", "test_mse"), 8)
+    table = analysis.over_seeds(
+        runs.melt(["seed", "selected_c_pos"], None, "variant", "test_mse"), 8
+    )
     interval = stats.ttest_rel(mse["SPLIT(15)"], mse["SPLIT(8)"]).confidence_interval()
     assert table.loc[1, ["gap_low", "gap_high"]].tolist() == pytest.approx(interval)
-    assert answers.seeds(table) == (
-        "Over 3 seeds, the test MSE of SPLIT(8) runs from 0.10000 to 0.14000 and is the best of "
-        "the SPLIT classifiers in 2, while F1 selects C+ = 7.5, 8, 20."
-    )
-
-
-@pytest.mark.parametrize(
-    ("size", "ratio", "verdict"),
-    [
-        (3, -3, "Both matter"),
-        (-3, 0.5, "The size matters,"),
-        (0, 3, "The ratio matters,"),
-        (0.5, 0, "Neither"),
-    ],
-)
-def test_the_answer_follows_the_intervals(size, ratio, verdict):
-    table = pd.DataFrame({"group": [svm_settings.SIZE, svm_settings.RATIO], "gap": [size, ratio]})
-    table = table.assign(
-        variant="a", reference="b", gap_low=table["gap"] - 1, gap_high=table["gap"] + 1
-    )
-    assert answers.penalties(table).startswith(verdict)
+    assert table.loc[0, ["lowest", "highest", "times_best_svm"]].tolist() == [0.10, 0.14, 2]
+    assert table["selected_c_pos"][0] == "7.5 8 20"

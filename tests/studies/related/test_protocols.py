@@ -1,8 +1,10 @@
 """Each related study, from a problem to its page, on tiny synthetic input."""
 
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -11,11 +13,12 @@ import pytest
 from oddsmith import plots
 from oddsmith.calibrators import CALIBRATORS
 from oddsmith.files.stages import read_tables
-from oddsmith.pipeline.studies import RELATED, study_plan
-from oddsmith.report.render import as_markdown
-from oddsmith.studies.experiment.fitting import fit_learner
-from oddsmith.studies.experiment.page import compose
-from oddsmith.studies.experiment.runs import read_runs
+from oddsmith.pipeline.settings import study_plan
+from oddsmith.report.page import compose_page
+from oddsmith.report.results import Results
+from oddsmith.studies import Job, trials
+from oddsmith.studies.table import RELATED
+from tests.release.pinned import SURFACE, assert_columns_kept
 
 ROOT = Path(__file__).parents[3]
 # Published tables are joined by name, so synthetic problems borrow real names.
@@ -38,12 +41,13 @@ TINY = {
 def synthetic(classes, seed):
     random, labels = np.random.default_rng(seed), np.arange(400) % classes
     colour = np.where(random.random(400) < 0.3 + 0.2 * labels, "red", "blue")
-    numbers = {f"x:{column}": random.normal(labels) for column in range(3)}
-    return pd.DataFrame({**numbers, "x:3": pd.Categorical(colour), "label": labels})
+    numbers = {f"{column}": random.normal(labels) for column in range(3)}
+    return pd.DataFrame({**numbers, "3": pd.Categorical(colour), "label": labels})
 
 
 def tiny_plan(study):
-    plan = study_plan(ROOT, study, quick=True) | {"seed": 0, "quick": True}
+    plan = study_plan(ROOT, RELATED[study].plan or study, quick=True)
+    plan |= {"name": study, "seed": 0, "quick": True, "absent": {"sick": "offline is on"}}
     for part, changes in zip(("experiment", "protocol"), TINY.get(study, ({}, {})), strict=True):
         plan[part] = plan[part] | changes
     for model in plan["learners"].values():
@@ -53,20 +57,28 @@ def tiny_plan(study):
 
 
 @cache
-def run(study):
-    plan, measured = tiny_plan(study), {}
+def measured(study):
+    plan, tables = tiny_plan(study), {}
     for seed, (name, classes) in enumerate(PROBLEMS.get(study, {"vote": 2}).items()):
-        problem, experiment = synthetic(classes, seed), plan["experiment"]
-        scores = [
-            (learner, fit_learner(problem, experiment, model, 0))
-            for learner, model in plan["learners"].items()
-        ]
-        runs = read_runs(problem, scores, experiment, 0)
-        for kind, table in part(study, "measuring").measure(problem, runs, plan).items():
-            measured[kind] = pd.concat([measured.get(kind), table.assign(problem=name)])
-    folder = ROOT / "config/published" / plan.get("published", study)
-    published = read_tables(map(str, folder.glob("*.csv")))
-    return part(study, "summary").summarise(measured, published, plan), published, plan
+        with TemporaryDirectory() as folder:
+            problem, *scores = (
+                Path(folder, f"{k}.parquet") for k in ["problem", *plan["learners"]]
+            )
+            synthetic(classes, seed).to_parquet(problem)
+            job = Job(name, {"problem": problem, "fitted": scores}, plan, scores)
+            trials.fit(job)
+            for kind, table in part(study, "analysis").measure(job).items():
+                tables[kind] = pd.concat([tables.get(kind), table.assign(problem=name)])
+    published = read_tables(ROOT.glob(f"config/published/{plan.get('published')}/*.csv"))
+    return Results(tables, published, settings=plan)
+
+
+def run(study, change=lambda name, table: table):
+    results = measured(study)
+    tables = {name: change(name, table) for name, table in results.tables.items()}
+    return replace(
+        results, tables=part(study, "analysis").summarise(replace(results, tables=tables))
+    )
 
 
 def part(study, name):
@@ -74,35 +86,91 @@ def part(study, name):
 
 
 @pytest.mark.parametrize("study", RELATED)
-def test_the_page_has_verdicts_its_limits_and_every_figure(study):
-    tables, published, plan = run(study)
-    absent = {"sick": "offline is on"}
-    page = as_markdown(compose(part(study, "document"), tables, published, plan, absent))
+def test_the_page_has_its_limits_and_every_figure_and_the_tables_their_columns(study):
+    results, figures = run(study), RELATED[study].figures.split()
+    page = compose_page(f"studies.{study}", [], results, figures)
     with plots.style():
-        figures = part(study, "figures").draw(tables, published)
-    assert set(tables["verdicts"]["verdict"]) <= {"holds", "fails", "cannot tell"}
+        assert all(getattr(part(study, "figures"), name)(results).axes for name in figures)
     assert "This is a quick run" in page
     assert "Left out: sick" in page
     assert page.count("![") == len(figures)
-    assert all(f"({name}.png)" in page for name in figures)
     assert " nan" not in page
+    assert set(results.tables) == set(RELATED[study].tables.split())
+    for name, table in results.tables.items():
+        if (path := f"{study}/tables/{name}.csv") in SURFACE["tables"]:
+            assert_columns_kept(path, table)
+
+
+# For each study: a claim, the method that it favours, and the loss that it rests on.
+CLAIMS = [
+    ("caruana", "Platt wins with few calibration rows", "Platt", "brier"),
+    ("zitnik", "B-Binn beats Binn in MSE", "B-Binn", "mse"),
+    ("zitnik", "IR beats Binn in CalBin", "IR", "cal_bin"),
+    ("bella", "SBAT beats ClassT in MSE", "SBAT", "mse"),
+    ("bella", "SBAV beats binning, PAV and Platt in CalBin", "SBAV", "cal_bin"),
+    ("leaderboard", "Our goal: Auto ranks best by Brier score", "auto", "brier"),
+    ("leaderboard", "Our goal: Auto beats scikit-learn sigmoid in Log-loss", "auto", "log_loss"),
+]
+
+
+@pytest.mark.parametrize(("study", "claim", "method", "loss"), CLAIMS)
+@pytest.mark.parametrize(
+    ("shifts", "verdict"),
+    [([-1] * 6, "holds"), ([1] * 6, "fails"), ([-1, 1] * 3, "cannot tell")],
+)
+def test_a_verdict_follows_the_measurements(study, claim, method, loss, shifts, verdict):
+    """Six copies of one problem, in which the method's loss is moved far down or far up."""
+    names = ["sonar", "monks", "sick", "colic", "haberman", "labor"]
+
+    def change(name, table):
+        rows = table[table["problem"] == "vote"]
+        return pd.concat(
+            rows.assign(problem=problem).pipe(shifted, shift * (1 + number / 10))
+            for number, (problem, shift) in enumerate(zip(names, shifts, strict=True))
+        )
+
+    def shifted(rows, by):
+        return (
+            rows.assign(**{loss: rows[loss] + by * (rows["method"] == method)})
+            if loss in rows
+            else rows
+        )
+
+    verdicts = run(study, change).tables["verdicts"]
+    assert verdicts["verdict"][verdicts["claim"].str.startswith(claim)].tolist() == [verdict]
+
+
+def test_the_tutorials_verdicts_turn_when_raw_and_calibrated_scores_change_places():
+    def verdicts(change):
+        table = run("tutorial", change).tables["verdicts"].set_index("claim")["verdict"]
+        return table[
+            ["SVC keeps its scores away from 0 and 1.", "Platt's method improves SVC."]
+        ].tolist()
+
+    def rigged(name, rows, swap=False):
+        timid, bold = 0.4 + 0.2 * rows["label"], 0.1 + 0.8 * rows["label"]
+        raw, calibrated = (bold, timid) if swap else (timid, bold)
+        return rows.assign(raw=raw, Platt=calibrated, isotonic=calibrated)
+
+    assert verdicts(rigged) == ["holds"] * 2
+    assert verdicts(partial(rigged, swap=True)) == ["fails"] * 2
 
 
 def test_caruana_ranks_ten_learners_that_all_beat_a_coin():
-    ranking = run("caruana")[0]["ranking"].query("loss == 'brier'")
+    ranking = run("caruana").tables["ranking"].query("loss == 'brier'")
     assert len(ranking) == 10
     assert (ranking[["Platt", "isotonic"]] < 0.25).all(axis=None)
 
 
 def test_bella_keeps_the_multiclass_sets_out_of_the_slides_tables():
-    tables, published, _ = run("bella")
+    tables, published = run("bella").tables, measured("bella").published
     assert list(tables["mse"]) == list(published["mse"])[1:]
     assert tables["mse"]["problem"].tolist() == ["vote", "sonar"]
     assert tables["multiclass"]["problem"].tolist() == ["iris"]
 
 
 def test_the_leaderboard_ranks_every_calibrator_and_keeps_its_halves_apart():
-    tables = run("leaderboard")[0]
+    tables = run("leaderboard").tables
     ranks = tables["ranks"].query("half == 'reported' and loss == 'brier' and size == 'all'")
     assert {*CALIBRATORS, "scikit-learn sigmoid", "scikit-learn isotonic"} <= set(ranks["method"])
     assert ranks["mean_rank"].mean() == pytest.approx((len(ranks) + 1) / 2)

@@ -10,11 +10,10 @@ from sklearn.naive_bayes import GaussianNB
 
 from oddsmith import CalibratedClassifier
 from oddsmith.calibrators import BootBinning, BootIsotonic
-from oddsmith.studies.bella.similarity import Similarity
-from oddsmith.studies.experiment.runs import Run
-from oddsmith.studies.experiment.trials import draw_trials
-from oddsmith.studies.leaderboard.peers import PEERS, peer_probabilities
-from oddsmith.studies.zitnik.measuring import refitted
+from oddsmith.studies.bella.analysis import Similarity
+from oddsmith.studies.leaderboard.analysis import PEERS, peer_probabilities
+from oddsmith.studies.trials import Run, draw_trials
+from oddsmith.studies.zitnik.analysis import refitted
 from oddsmith.wrappers import bootstrap
 from oddsmith.wrappers.similarity import SimilarityBinning
 from oddsmith.wrappers.splits import Split

@@ -2,3 +2,5 @@
 rerun-incomplete: true
 # Snakemake's lock outlives a killed run. The Snakefile takes one that does not.
 nolock: true
+# Megabytes and minutes, for each rule that does not ask for more.
+default-resources: {mem_mb: "1000 * attempt", runtime: "20 * attempt"}

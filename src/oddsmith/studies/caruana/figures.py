@@ -7,18 +7,17 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from oddsmith.studies.experiment import drawing
-from oddsmith.studies.experiment.measures import LOSS_NAMES
-from oddsmith.studies.experiment.page import Tables
+from oddsmith.report.results import Results
+from oddsmith.report.table import MEASURE_NAMES
+from oddsmith.studies import drawing
 
 
-def draw(tables: Tables, published: Tables) -> dict[str, Figure]:
-    return {
-        "histograms": _grid(tables["diagrams"], drawing.histogram, "Share of test rows"),
-        "reliability": _grid(tables["diagrams"], drawing.reliability, "Observed rate"),
-        "ranking": _ranking(tables["ranking"]),
-        "learning_curves": _learning_curves(tables["learning_curves"]),
-    }
+def histograms(results: Results) -> Figure:
+    return _grid(results.tables["diagrams"], drawing.histogram, "Share of test rows")
+
+
+def reliability(results: Results) -> Figure:
+    return _grid(results.tables["diagrams"], drawing.reliability, "Observed rate")
 
 
 def _grid(
@@ -39,9 +38,9 @@ def _grid(
     return figure
 
 
-def _ranking(ranking: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(8.5, 3.8))
-    for ax, (loss, rows) in zip(figure.subplots(1, 2), ranking.groupby("loss"), strict=True):
+def ranking(results: Results) -> Figure:
+    figure, table = Figure(figsize=(8.5, 3.8)), results.tables["ranking"]
+    for ax, (loss, rows) in zip(figure.subplots(1, 2), table.groupby("loss"), strict=True):
         for method, marker in zip(("raw", "Platt", "isotonic"), drawing.MARKERS, strict=False):
             ax.plot(
                 rows[method],
@@ -53,15 +52,15 @@ def _ranking(ranking: pd.DataFrame) -> Figure:
                 label=method,
             )
         ax.set(
-            xlabel=f"{LOSS_NAMES[str(loss)]}, mean of the problems", ylim=(len(rows) - 0.5, -0.5)
+            xlabel=f"{MEASURE_NAMES[str(loss)]}, mean of the problems", ylim=(len(rows) - 0.5, -0.5)
         )
     drawing.share_legend(figure)
     return figure
 
 
-def _learning_curves(curves: pd.DataFrame) -> Figure:
+def learning_curves(results: Results) -> Figure:
     """Gaps, since the problems that reach the largest sizes are not the easiest ones."""
-    by_learner = curves.groupby("learner", sort=False)
+    by_learner = results.tables["learning_curves"].groupby("learner", sort=False)
     columns = min(5, len(by_learner))
     figure = Figure(figsize=(10, 1 + 2.1 * np.ceil(len(by_learner) / columns)))
     axes = figure.subplots(

@@ -7,29 +7,32 @@ import numpy as np
 import pandas as pd
 
 from oddsmith.calibrators import Calibrator, make_calibrator
-from oddsmith.features.splits import rows_to_calibrate
+from oddsmith.data.splits import rows_to_calibrate
 from oddsmith.numerics.bins import assign_bins, equal_count_edges
 from oddsmith.studies.drish.names import calibrated_name, protocol_of
 
+CALIBRATOR_SETTINGS = "calibrator", "bins", "calibrator_options", "seed"
 
-def fit_calibrator(
-    scored: pd.DataFrame,
-    model: str,
-    *,
-    method: str,
-    bins: int,
-    seed: int,
-    options: Mapping[str, Any],
-) -> Calibrator:
+
+def study_calibrator(settings: Mapping[str, Any], score_type: str = "margin") -> Calibrator:
+    """The run's calibrator, unfitted. Every table and section of a report uses this one."""
+    method = settings["calibrator"]
+    offered = {"input": score_type, "bins": settings["bins"], "random_state": settings["seed"]}
+    taken = {name: offered[name] for name in offered.keys() & make_calibrator(method).get_params()}
+    return make_calibrator(method, **{**taken, **settings["calibrator_options"]})
+
+
+def fit_calibrator(scored: pd.DataFrame, model: str, settings: Mapping[str, Any]) -> Calibrator:
     """Fit on the rows that the model's protocol sets aside for it."""
     rows = rows_to_calibrate(scored, protocol_of(model))
-    return _configured(method, bins, seed, options).fit(rows["score"], rows["label"])
+    calibrator = study_calibrator(settings, scored.attrs.get("score_type", "margin"))
+    return calibrator.fit(rows["score"], rows["label"])
 
 
-def rehearse(method: str, bins: int, options: Mapping[str, Any]) -> None:
+def validate_calibrator(settings: Mapping[str, Any]) -> None:
     """Fit on a few made-up rows, so that a bad option is refused before hours of training."""
     scores = np.linspace(-2, 2, 60)
-    _configured(method, bins, 0, options).fit(scores, scores + np.resize([-1, 1], 60) > 0)
+    study_calibrator(settings).fit(scores, scores + np.resize([-1, 1], 60) > 0)
 
 
 def bin_table(calibrated: Mapping[str, pd.DataFrame], bins: int) -> pd.DataFrame:
@@ -46,9 +49,3 @@ def bin_table(calibrated: Mapping[str, pd.DataFrame], bins: int) -> pd.DataFrame
         from_top = len(edges) - assign_bins(scores, edges)
         table[calibrated_name(model)] = rows["probability"].groupby(from_top).mean()
     return table
-
-
-def _configured(method: str, bins: int, seed: int, options: Mapping[str, Any]) -> Calibrator:
-    offered = {"input": "margin", "bins": bins, "random_state": seed}
-    taken = {name: offered[name] for name in offered.keys() & make_calibrator(method).get_params()}
-    return make_calibrator(method, **{**taken, **options})

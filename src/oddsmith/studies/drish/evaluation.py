@@ -1,86 +1,138 @@
-"""MSE, MLL, profit, number mailed and lift in the paper's conventions, with intervals."""
+"""Whom each classifier mails, and its MSE, MLL, profit and lift in the paper's conventions."""
 
 from collections.abc import Mapping
 from itertools import permutations
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import expit
 
-from oddsmith import stats
-from oddsmith.arrays import Bools, Floats
-from oddsmith.columns import MAIL, PROBABILITY, marked
-from oddsmith.studies.drish.samples import CALIBRATION
+from oddsmith import decisions
+from oddsmith.arrays import Floats
+from oddsmith.data.splits import is_training
+from oddsmith.stats.comparison import draw_sums, estimate, paired_difference
+from oddsmith.studies.drish import names
 
 LIFT_DEPTH = 0.1
 MEASURES = ("mse", "mll", "profit", "mailed", "lift")
+SELECTION_NOTE = (
+    "C+ was selected once, on rows among these, so this figure may be a little optimistic"
+)
 
 
-class Evaluation(NamedTuple):
-    """The tables of the same names."""
+def decide(
+    people: pd.DataFrame, calibrated: Mapping[str, pd.DataFrame], cost: float, *, is_fold: bool
+) -> pd.DataFrame:
+    """A row for each classifier and person. `people` have expected gifts.
 
-    evaluation: pd.DataFrame
-    calibration_rows: pd.DataFrame
-    differences: pd.DataFrame
+    A fold keeps only the rows that it held out, as the part "cv".
+    """
+    models = dict(calibrated)
+    naive_bayes = models.pop(names.NAIVE_BAYES_MODEL)
+    probabilities = {
+        **{names.calibrated_name(model): rows["probability"] for model, rows in models.items()},
+        names.NAIVE_BAYES: expit(naive_bayes["score"]),
+        names.BINNED_NAIVE_BAYES: naive_bayes["probability"],
+        names.BASE_RATE: people["label"][is_training(people)].mean(),
+        names.ALL_ONE: 1.0,
+    }
+    if is_fold:
+        people = people[~is_training(people)].assign(part="cv")
+    people = people[["person", "part", "label", "gift", "expected_gift"]].astype(
+        {"part": "category"}
+    )
+    table = pd.concat(
+        people.assign(classifier=name, probability=each).loc[people.index]
+        for name, each in probabilities.items()
+    )
+    mail = decisions.mail(table["probability"], table["expected_gift"], cost)
+    return table.assign(mail=mail)
+
+
+def sample(decided: pd.DataFrame, split: str) -> dict[str, pd.DataFrame]:
+    """Each classifier's decisions on one of `names.SPLITS`, with the people in one order.
+
+    A SPLIT model's SVM never saw the calibration rows, though its bins and the gift model did.
+    Models that were fitted on those rows are left out of that sample.
+    """
+    rows = decided[
+        decided["part"].isin(["fit", names.CALIBRATION] if split == "train" else [split])
+    ]
+    found = {
+        str(k): each.sort_values("person") for k, each in rows.groupby("classifier", sort=False)
+    }
+    fitted = [*names.svms_among(found, "all"), names.NAIVE_BAYES, names.BINNED_NAIVE_BAYES]
+    return {k: each for k, each in found.items() if split != names.CALIBRATION or k not in fitted}
 
 
 def evaluate(
-    samples: Mapping[str, pd.DataFrame], *, cost: float, rounds: int, seed: int
-) -> Evaluation:
-    """Judge every classifier on every sample. All share the resamples, so differences pair up."""
+    decided: pd.DataFrame, *, cost: float, rounds: int, seed: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Every classifier's measures on every sample, and their paired differences."""
     estimates, differences = [], []
-    for split, people in samples.items():
-        draws = {
-            name: _measures(people, sums)
-            for name, sums in _resampled_sums(people, cost, rounds, seed).items()
-        }
+    for split in names.SPLITS:
+        if not (by_classifier := sample(decided, split)):
+            continue
+        draws = _draw_measures(by_classifier, cost, rounds, seed)
         estimates += [
-            {"classifier": name, "split": split, **_estimates(measures)}
-            | _against_everyone(people, measures)
+            {"classifier": name, "split": split, **_estimates(by_classifier[name], measures)}
             for name, measures in draws.items()
         ]
         differences += [
-            {"classifier": name, "versus": rival, "split": split, "measure": measure}
-            | _difference(draws[name][measure], draws[rival][measure])
+            (name, rival, split, key, *paired_difference(draws[name][key], draws[rival][key]))
             for name, rival in permutations(draws, 2)
-            for measure in MEASURES
+            for key in MEASURES
         ]
-    table = pd.DataFrame(estimates)
-    on_calibration_rows = table["split"] == CALIBRATION
-    return Evaluation(
-        table[~on_calibration_rows], table[on_calibration_rows], pd.DataFrame(differences)
+    columns = ["classifier", "versus", "split", "measure", "difference", "low", "high"]
+    return pd.DataFrame(estimates), pd.DataFrame(differences, columns=columns)
+
+
+def with_selection_note(evaluation: pd.DataFrame, c_pos: float) -> pd.DataFrame:
+    """F1 does not choose again inside each fold, and the cv rows of its choice say so."""
+    chosen = [names.svm_name(protocol, c_pos) for protocol in ("all", "split")]
+    noted = (evaluation["split"] == "cv") & evaluation["classifier"].isin(chosen)
+    return (
+        evaluation.assign(note=np.where(noted, SELECTION_NOTE, "")) if noted.any() else evaluation
     )
 
 
-def _terms(people: pd.DataFrame, name: str, cost: float) -> dict[str, Floats]:
+def squared_errors(positive: ArrayLike, probability: ArrayLike) -> Floats:
+    """Each row's term of the paper's MSE, which sums over both classes."""
+    return 2 * np.subtract(probability, positive, dtype=float) ** 2
+
+
+def _draw_measures(
+    by_classifier: Mapping[str, pd.DataFrame], cost: float, rounds: int, seed: int
+) -> dict[str, dict[str, Floats]]:
+    """The draws of each classifier's measures. All share the resamples, so differences pair up."""
+    terms = {name: _terms(people, cost) for name, people in by_classifier.items()}
+    matrix = np.column_stack([term for by_name in terms.values() for term in by_name.values()])
+    sums = iter(draw_sums(matrix, rounds=rounds, seed=seed))
+    return {
+        name: _measures(by_classifier[name], {term: next(sums) for term in by_name})
+        for name, by_name in terms.items()
+    }
+
+
+def _terms(people: pd.DataFrame, cost: float) -> dict[str, Floats]:
     """Every measure is a function of sums over people. These are the terms of those sums."""
     positive = people["label"].to_numpy()
-    probability, mailed = people[PROBABILITY + name].to_numpy(), people[MAIL + name].to_numpy()
+    probability, mailed = people["probability"].to_numpy(), people["mail"].to_numpy()
     likelihood = np.where(positive, probability, 1 - probability)
     net_gift = np.nan_to_num(people["gift"].to_numpy()) - cost
     in_top = _share_in_top(probability)
     return {
-        "squared_error": 2 * (1 - likelihood) ** 2,  # the paper sums over both classes
+        "squared_error": squared_errors(positive, probability),
         "bits": -np.log2(np.where(likelihood > 0, likelihood, 1)),
-        "impossible": _counted(likelihood == 0),
+        "impossible": 1.0 * (likelihood == 0),
         "profit": mailed * net_gift,
         "profit_everyone": net_gift,
-        "mailed": _counted(mailed),
+        "mailed": 1.0 * mailed,
         "top": in_top,
         "top_positives": in_top * positive,
-        "positives": _counted(positive),
+        "positives": 1.0 * positive,
     }
-
-
-def _resampled_sums(
-    people: pd.DataFrame, cost: float, rounds: int, seed: int
-) -> dict[str, dict[str, Floats]]:
-    """For each classifier and term: the observed sum, followed by its sum in each resample."""
-    terms = {name: _terms(people, name, cost) for name in marked(people, PROBABILITY).columns}
-    matrix = np.column_stack([term for by_name in terms.values() for term in by_name.values()])
-    resampled = stats.bootstrap_sums(matrix, rounds=rounds, seed=seed)
-    sums = iter(np.vstack([matrix.sum(axis=0), resampled]).T)
-    return {name: {term: next(sums) for term in by_name} for name, by_name in terms.items()}
 
 
 def _measures(people: pd.DataFrame, sums: Mapping[str, Floats]) -> dict[str, Floats]:
@@ -97,41 +149,20 @@ def _measures(people: pd.DataFrame, sums: Mapping[str, Floats]) -> dict[str, Flo
     }
 
 
-def _estimates(measures: Mapping[str, Floats]) -> dict[str, float]:
-    row = {measure: measures[measure][0] for measure in MEASURES}
+def _estimates(people: pd.DataFrame, draws: Mapping[str, Floats]) -> dict[str, object]:
+    row: dict[str, object] = dict.fromkeys(MEASURES)  # the values come before their intervals
     for measure in MEASURES:
-        row[f"{measure}_low"], row[f"{measure}_high"] = _interval(measures[measure])
-    return row
-
-
-def _against_everyone(people: pd.DataFrame, measures: Mapping[str, Floats]) -> dict[str, object]:
-    gain = measures["profit"] - measures["profit_everyone"]
-    low, high = _interval(gain)
+        row |= estimate(draws[measure]).columns(measure)
+    gain = paired_difference(draws["profit"], draws["profit_everyone"])
     unknown, donors = people["gift"].isna().sum(), people["label"].sum()
     reason = f"not available: the gift is unknown for {unknown:,} of {donors:,} donors"
-    return {
-        "profit_everyone": measures["profit_everyone"][0],
-        "profit_over_everyone": gain[0],
-        "profit_over_everyone_low": low,
-        "profit_over_everyone_high": high,
+    return row | {
+        "profit_everyone": draws["profit_everyone"][0],
+        **gain.columns("profit_over_everyone"),
         "rows": len(people),
         "positives": donors,
         "profit_note": reason if unknown else "",
     }
-
-
-def _difference(first: Floats, second: Floats) -> dict[str, float]:
-    with np.errstate(invalid="ignore"):  # two infinite losses have no difference
-        gap = first - second
-    low, high = _interval(gap)
-    return {"difference": gap[0], "low": low, "high": high}
-
-
-def _interval(observed_then_resampled: Floats) -> tuple[float, float]:
-    if not np.isfinite(observed_then_resampled[0]):
-        return np.nan, np.nan
-    low, high = stats.percentile_interval(observed_then_resampled[1:])
-    return float(low), float(high)
 
 
 def _share_in_top(probability: Floats) -> Floats:
@@ -140,7 +171,3 @@ def _share_in_top(probability: Floats) -> Floats:
     edge = np.sort(probability)[::-1][int(places)]
     above, tied = probability > edge, probability == edge
     return above + tied * (places - above.sum()) / tied.sum()
-
-
-def _counted(holds: Bools) -> Floats:
-    return holds.astype(float)

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from oddsmith import metrics, stats
+from oddsmith import metrics
+from oddsmith.stats.comparison import draw_sums, estimate, paired_difference
 
 
 def select_c_pos(trials: Mapping[float, pd.DataFrame]) -> float:
@@ -26,25 +27,22 @@ def f1_table(trials: Mapping[float, pd.DataFrame], *, rounds: int, seed: int) ->
 
     # F1 is 2 tp / (mailed + positives): a ratio of two sums over rows.
     above, below = 2.0 * (mailed & positive), 1.0 * mailed + positive
-    f1 = above.sum(axis=0) / below.sum(axis=0)
-    sums = np.hsplit(stats.bootstrap_sums(np.hstack([above, below]), rounds=rounds, seed=seed), 2)
-    draws = sums[0] / np.maximum(sums[1], 1)
+    sums = np.vsplit(draw_sums(np.hstack([above, below]), rounds=rounds, seed=seed), 2)
+    *by_penalty, everyone = sums[0] / np.maximum(sums[1], 1)
 
-    columns = {
+    counts = {
         "accuracy": (mailed == positive).mean(axis=0),
         "solicitations": mailed.sum(axis=0),
         "tp": (mailed & positive).sum(axis=0),
         "fp": (mailed & ~positive).sum(axis=0),
         "fn": (~mailed & positive).sum(axis=0),
     }
-    best = penalties.index(selected)
-    for name, values, resampled in (
-        ("f1", f1, draws),
-        ("f1_over_selected", f1 - f1[best], draws - draws[:, [best]]),
-        ("f1_over_everyone", f1 - f1[-1], draws - draws[:, [-1]]),
-    ):
-        low, high = stats.percentile_interval(resampled)
-        columns |= {name: values, f"{name}_low": low, f"{name}_high": high}
-    table = pd.DataFrame(columns).iloc[:-1]
-    table.insert(0, "c_pos", penalties)
-    return table.assign(f1_everyone=f1[-1], selected=table["c_pos"] == selected)
+    best = by_penalty[penalties.index(selected)]
+    return pd.DataFrame(
+        {"c_pos": c_pos, **{name: values[place] for name, values in counts.items()}}
+        | estimate(draws).columns("f1")
+        | paired_difference(draws, best).columns("f1_over_selected")
+        | paired_difference(draws, everyone).columns("f1_over_everyone")
+        | {"f1_everyone": everyone[0], "selected": c_pos == selected}
+        for place, (c_pos, draws) in enumerate(zip(penalties, by_penalty, strict=True))
+    )

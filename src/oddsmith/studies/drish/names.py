@@ -1,4 +1,4 @@
-"""The study's classifiers, under the paper's names and as file names."""
+"""The classifiers of Drish (2001), under the paper's names and as file names."""
 
 from collections.abc import Iterable
 
@@ -6,9 +6,17 @@ NAIVE_BAYES = "NAIVE BAYES"
 BINNED_NAIVE_BAYES = "BINNED NAIVE BAYES"
 BASE_RATE = "ALL BASE RATE"
 ALL_ONE = "ALL ONE"
-BASELINES = (NAIVE_BAYES, BINNED_NAIVE_BAYES, BASE_RATE, ALL_ONE)
 
 NAIVE_BAYES_MODEL = "naive-bayes"
+
+CALIBRATION = "calibration"
+# The sets of rows on which classifiers are judged.
+SPLITS = {
+    "train": "training rows",
+    "test": "test rows",
+    "cv": "training rows, out of fold",
+    CALIBRATION: "calibration rows",
+}
 
 
 def penalty_text(c_pos: float) -> str:
@@ -31,22 +39,24 @@ def svm_models(c_pos_all: Iterable[float], c_pos_split: Iterable[float]) -> list
 
 
 def calibrated_name(model: str) -> str:
-    """The paper's name for a model once it is calibrated."""
-    if model == NAIVE_BAYES_MODEL:
-        return BINNED_NAIVE_BAYES
-    protocol, c_pos = model.split("-", maxsplit=1)
-    return svm_name(protocol, float(c_pos))
+    """The paper's name for a model once it is calibrated. An added model keeps its own."""
+    if svm := svm_of(model):
+        return svm_name(*svm)
+    return BINNED_NAIVE_BAYES if model == NAIVE_BAYES_MODEL else model
+
+
+def svm_of(model: str) -> tuple[str, float] | None:
+    """The protocol and C+ of a model such as split-8, if it is an SVM."""
+    protocol, _, c_pos = model.partition("-")
+    return (protocol, float(c_pos)) if c_pos and protocol in ("all", "split") else None
 
 
 def protocol_of(model: str) -> str:
     """Naive Bayes has so few parameters that, like ALL, it calibrates on the rows that it fits."""
-    return "split" if model.startswith("split-") else "all"
+    return "all" if model.startswith("all-") or model == NAIVE_BAYES_MODEL else "split"
 
 
 def svms_among(classifiers: Iterable[str], protocol: str = "") -> list[str]:
     """The SVMs, of one protocol or of both, each once."""
-    return [
-        name
-        for name in dict.fromkeys(classifiers)
-        if name not in BASELINES and name.startswith(protocol.upper())
-    ]
+    starts = (f"{protocol.upper()}(",) if protocol else ("ALL(", "SPLIT(")
+    return [name for name in dict.fromkeys(classifiers) if name.startswith(starts)]

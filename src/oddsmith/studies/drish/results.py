@@ -1,57 +1,56 @@
-"""The study's result tables, and ways to look things up in them."""
+"""Ways to look things up in the study's tables, and the paper's conclusions put to them.
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+A conclusion is a set of comparisons. It holds if every paired 95% interval supports it, fails if
+one contradicts it, and otherwise cannot be told.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from oddsmith.files.stages import read_table
+from oddsmith.report.results import Results
+from oddsmith.report.table import MEASURE_NAMES, Numbers
+from oddsmith.stats.comparison import CANNOT_TELL, FAILS, Estimate, verdict
 from oddsmith.studies.drish import names
-from oddsmith.studies.drish.samples import CALIBRATION
+
+_LOSSES = ("mse", "mll")
 
 
-@dataclass(frozen=True)
-class Published:
-    """The paper's three tables."""
+class Lookup:
+    """`published` has the paper's three tables if the data set is the paper's."""
 
-    f1_grid: pd.DataFrame
-    bin_probabilities: pd.DataFrame
-    evaluation: pd.DataFrame
-
-    def on(self, split: str) -> pd.DataFrame:
-        """The figures for one split, by classifier."""
-        return self.evaluation[self.evaluation["split"] == split].set_index("classifier")
-
-
-@dataclass(frozen=True)
-class Results:
-    """Our tables, and the paper's if the data set is the paper's."""
-
-    f1_grid: pd.DataFrame
-    bin_probabilities: pd.DataFrame
-    evaluation: pd.DataFrame
-    differences: pd.DataFrame
-    published: Published | None = None
+    def __init__(self, results: Results) -> None:
+        self.tables, self.published, self.settings = (
+            results.tables,
+            results.published,
+            results.settings,
+        )
+        self.evaluation = pd.concat([self.tables["evaluation"], self.tables["calibration_rows"]])
 
     @property
-    def selected_c_pos(self) -> float:
-        return float(self.f1_grid["c_pos"][self.f1_grid["selected"]].item())
+    def selected(self) -> dict[Any, Any]:
+        """The row of the F1 grid for the C+ that it chose."""
+        return self.tables["f1_grid"].query("selected").to_dict("records")[0]
 
     @property
     def selected_svm(self) -> str:
-        """SPLIT at the C+ that F1 chose: the SVM picked without a look at the test rows."""
-        return names.svm_name("split", self.selected_c_pos)
+        """SPLIT at that C+: the SVM picked without a look at the test rows."""
+        return names.svm_name("split", self.selected["c_pos"])
 
     @property
     def profit_split(self) -> str:
         """The best-held-out sample whose gifts are known, or else test."""
-        known = (split for split in ("test", "cv", CALIBRATION) if self.has_profit(split))
+        known = (split for split in ("test", "cv", names.CALIBRATION) if self.has_profit(split))
         return next(known, "test")
 
-    def on(self, split: str) -> pd.DataFrame:
+    def on(self, split: str, *, published: bool = False) -> pd.DataFrame:
         """The measures for one sample, by classifier. Empty if there is no such sample."""
-        return self.evaluation[self.evaluation["split"] == split].set_index("classifier")
+        table = (
+            self.published.get("evaluation", self.evaluation[:0]) if published else self.evaluation
+        )
+        return table[table["split"] == split].set_index("classifier")
 
     def has_profit(self, split: str) -> bool:
         return bool(self.on(split)["profit"].notna().any())
@@ -60,25 +59,103 @@ class Results:
         """One classifier's measures on one sample."""
         return self.on(split).to_dict("index")[classifier]
 
-    def difference(self, first: str, second: str, split: str, measure: str) -> dict[Any, Any]:
-        """`first` less `second`: its difference, low and high."""
-        keys = self.differences[["classifier", "versus", "split", "measure"]]
-        (found,) = self.differences[(keys == [first, second, split, measure]).all(axis=1)].to_dict(
-            "records"
-        )
-        return found
+    def difference(self, first: str, second: str, split: str, measure: str) -> Estimate:
+        """`first` less `second`."""
+        table = self.tables["differences"].set_index(["classifier", "versus", "split", "measure"])
+        return Estimate(*table.to_numpy()[table.index.get_loc((first, second, split, measure))])
 
 
-def read_results(paths: Mapping[str, str]) -> Results:
-    """`paths` names each table's file, with "published_" before the paper's."""
-    published = None
-    if paths.get("published_evaluation"):
-        tables = ("f1_grid", "bin_probabilities", "evaluation")
-        published = Published(*(read_table(paths[f"published_{name}"]) for name in tables))
-    return Results(
-        read_table(paths["f1_grid"]),
-        read_table(paths["bin_probabilities"]),
-        pd.concat(read_table(paths[name]) for name in ("evaluation", "calibration_rows")),
-        read_table(paths["differences"]),
-        published,
+class Comparison(NamedTuple):
+    """`better` is claimed to beat `worse`. The gap is the first less the second."""
+
+    better: str
+    worse: str
+    measure: str
+    rows: str
+    gap: Estimate
+
+    @property
+    def lead(self) -> Estimate:
+        """The gap, turned so that above 0 supports the claim."""
+        return -self.gap if self.measure in _LOSSES else self.gap
+
+
+def judge_claims(results: Lookup) -> pd.DataFrame:
+    """Each conclusion with its verdict, and the comparison that decides it."""
+    return pd.DataFrame(
+        [
+            (claim, *judge(comparisons, Numbers(results.settings["currency"])))
+            for claim, comparisons in _claims(results)
+        ],
+        columns=["claim", "verdict", "evidence"],
     )
+
+
+def judge(comparisons: Sequence[Comparison], numbers: Numbers) -> tuple[str, str]:
+    """The verdict, and its evidence as a sentence."""
+    if not comparisons or any(math.isnan(each.gap.low) for each in comparisons):
+        return CANNOT_TELL, "This run lacks the figures to compare."
+    deciding = min(comparisons, key=lambda each: each.lead.high)
+    if verdict(deciding.lead, above=0) != FAILS:
+        deciding = min(comparisons, key=lambda each: each.lead.low)
+    weakest = f"Weakest of {len(comparisons)} comparisons: " if len(comparisons) > 1 else ""
+    gap = numbers.gap(deciding.gap, deciding.measure)
+    return verdict(deciding.lead, above=0), (
+        f"{weakest}{deciding.better} less {deciding.worse}, in {MEASURE_NAMES[deciding.measure]} "
+        f"on the {deciding.rows}, is {gap}."
+    )
+
+
+def _claims(results: Lookup) -> Iterator[tuple[str, list[Comparison]]]:
+    classifiers = results.on("test").index
+    svms, alls, splits = (names.svms_among(classifiers, kind) for kind in ("", "all", "split"))
+    binned, base_rate = names.BINNED_NAIVE_BAYES, names.BASE_RATE
+
+    def beats(
+        better: str, rivals: Sequence[str], measure: str = "mse", split: str = "test"
+    ) -> list[Comparison]:
+        gaps = {k: results.difference(better, k, split, measure) for k in rivals if k != better}
+        return [Comparison(better, k, measure, names.SPLITS[split], gaps[k]) for k in gaps]
+
+    yield "Binned naive Bayes gives better probabilities than every SVM.", beats(binned, svms)
+    held_out = "cv" if results.profit_split == "cv" else "test"
+    yield "Binned naive Bayes earns more than every SVM.", beats(binned, svms, "profit", held_out)
+    yield (
+        "Naive Bayes, raw or binned, has more lift than every SVM.",
+        beats(binned, svms, "lift") + beats(names.NAIVE_BAYES, svms, "lift"),
+    )
+    yield "Binning improves naive Bayes.", beats(binned, [names.NAIVE_BAYES])
+    yield (
+        "The ALL classifiers overfit: better than the base rate in training, worse in the test.",
+        [each for svm in alls for each in beats(svm, [base_rate], split="train")]
+        + beats(base_rate, alls),
+    )
+    twins = {svm.replace("ALL", "SPLIT"): svm for svm in alls}
+    yield (
+        "Calibrating on held-out rows helps: SPLIT beats ALL at the same C+.",
+        [each for svm in splits if svm in twins for each in beats(svm, [twins[svm]])],
+    )
+    yield "The C+ that F1 selects gives the best SVM.", beats(results.selected_svm, svms)
+    if results.published:
+        grid = results.published["f1_grid"]
+        c_pos = float(grid["c_pos"].iloc[int(grid["f1"].argmax())])
+        best = names.svm_name("split", c_pos)
+        yield f"{best} is the best SVM.", beats(best, svms) if best in svms else []
+        yield f"F1 peaks at C+ = {c_pos:g}.", _peak_at(c_pos, results)
+
+
+def _peak_at(c_pos: float, results: Lookup) -> list[Comparison]:
+    """Set `c_pos` against the selected C+, or against all others if it is itself selected."""
+    selected = results.selected["c_pos"]
+    gaps = {
+        row["c_pos"]: Estimate.of(row, "f1_over_selected")
+        for row in results.tables["f1_grid"].to_dict("records")
+    }
+    if c_pos == selected:
+        rivals = {other: -gap for other, gap in gaps.items() if other != c_pos}
+    else:
+        rivals = {selected: gaps[c_pos]} if c_pos in gaps else {}
+    return [
+        Comparison(f"C+ = {c_pos:g}", f"C+ = {rival:g}", "f1", "grid rows", gap)
+        for rival, gap in rivals.items()
+    ]

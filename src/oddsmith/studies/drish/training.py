@@ -1,14 +1,19 @@
-"""Train an SVM on rows of a stage table."""
+"""Train an SVM, and score rows with the stored model."""
 
 import logging
+from collections.abc import Mapping
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from oddsmith.columns import feature_matrix
-from oddsmith.features.splits import is_training
+from oddsmith.arrays import Floats
+from oddsmith.data.splits import is_training
+from oddsmith.svm.libsvm import reference_values
 from oddsmith.svm.model import Model
+from oddsmith.svm.model_file import read_model
 from oddsmith.svm.problem import Kernel, Problem
-from oddsmith.svm.solvers import get_solver, require_tractable
+from oddsmith.svm.solvers import get_scorer, get_solver, require_tractable
 
 logger = logging.getLogger(__name__)
 
@@ -16,6 +21,8 @@ logger = logging.getLogger(__name__)
 _OVERHEAD_MB = 800
 # The rest is for the kernel cache, which fragments the heap and so takes more than its size.
 _CACHE_SHARE = 0.7
+_ROWS_CHECKED = 200
+_TOLERANCE = 1e-6
 
 
 def require_feasible(people: pd.DataFrame, solver: str) -> None:
@@ -24,15 +31,36 @@ def require_feasible(people: pd.DataFrame, solver: str) -> None:
 
 
 def train_svm(
-    rows: pd.DataFrame, *, c_pos: float, c_neg: float, gamma: float, solver: str, memory_mb: float
+    scaled: pd.DataFrame,
+    rows: pd.DataFrame,
+    c_pos: float,
+    settings: Mapping[str, Any],
+    *,
+    memory_mb: float,
 ) -> Model:
-    """An RBF SVM."""
+    """An RBF SVM on the `scaled` features of some `rows` of the people."""
+    solver = settings["solver"]
     logger.info("Training on %s rows with %s", f"{len(rows):,}", solver)
     model = get_solver(solver)(
-        feature_matrix(rows),
+        scaled.loc[rows.index].to_numpy(),
         rows["label"].to_numpy(),
-        Problem(c_pos, c_neg, Kernel("rbf", gamma)),
+        Problem(c_pos, settings["c_neg"], Kernel("rbf", settings["gamma"])),
         cache_mb=max(_CACHE_SHARE * (memory_mb - _OVERHEAD_MB), 100),
     )
     logger.info("%s support vectors", f"{len(model.coefficients):,}")
     return model
+
+
+def score_with_svm(rows: pd.DataFrame, model_path: str, *, solver: str) -> Floats:
+    """Decision values, above 0 for a predicted donor. A sample is checked against LIBSVM itself."""
+    features = rows.to_numpy()
+    model = read_model(model_path, features.shape[1])
+    logger.info("Scoring %s rows", f"{len(rows):,}")
+    scores = get_scorer(solver)(model, features)
+
+    checked = slice(None, None, max(1, len(rows) // _ROWS_CHECKED))
+    gap = np.abs(scores[checked] - reference_values(model_path, features[checked])).max()
+    logger.info("Largest gap from LIBSVM's own values: %.1e", gap)
+    if not gap <= _TOLERANCE:
+        raise ArithmeticError(f"Scores from {model_path} differ from LIBSVM's by {gap:.1e}.")
+    return scores

@@ -2,16 +2,16 @@
 
 from matplotlib.figure import Figure
 
-from oddsmith.studies.experiment import drawing
-from oddsmith.studies.experiment.measures import LOSS_NAMES
-from oddsmith.studies.experiment.page import Tables
-from oddsmith.studies.leaderboard.summary import ALL_SIZES, REPORTED
+from oddsmith.report.results import Results
+from oddsmith.report.table import MEASURE_NAMES
+from oddsmith.studies import drawing
+from oddsmith.studies.leaderboard.analysis import ALL_SIZES, REPORTED
 
 
-def draw(tables: Tables, published: Tables) -> dict[str, Figure]:
-    figure, ranks = Figure(figsize=(10, 5.5)), tables["ranks"]
+def ranks(results: Results) -> Figure:
+    figure, table = Figure(figsize=(10, 5.5)), results.tables["ranks"]
     for ax, (loss, rows) in zip(
-        figure.subplots(1, 2), ranks[ranks["half"] == REPORTED].groupby("loss"), strict=False
+        figure.subplots(1, 2), table[table["half"] == REPORTED].groupby("loss"), strict=False
     ):
         by_size = rows.pivot_table("mean_rank", "method", "size", sort=False).sort_values(ALL_SIZES)
         ax.barh(by_size.index, by_size.pop(ALL_SIZES), color="0.85", label="All sizes")
@@ -25,8 +25,8 @@ def draw(tables: Tables, published: Tables) -> dict[str, Figure]:
                 label=f"{size} rows",
             )
         ax.set(
-            xlabel=f"Mean rank by {LOSS_NAMES[str(loss)]}; lower is better",
+            xlabel=f"Mean rank by {MEASURE_NAMES[str(loss)]}; lower is better",
             ylim=(len(by_size) - 0.4, -0.6),
         )
     drawing.share_legend(figure)
-    return {"ranks": figure}
+    return figure

@@ -1,26 +1,22 @@
 """A figure for each question."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from oddsmith import plots
+from oddsmith.report.results import Results
 
 _INCHES_A_ROW = 0.2
 # A gap this many times the typical one is written out, since drawing it would flatten the rest.
 _OFF_SCALE = 8
 
 
-def draw(question: str, table: pd.DataFrame, title: str) -> Figure:
-    """Times on log scales for the question of timing, and paired gaps for every other."""
-    with plots.style():
-        figure = _times(table) if question == "timing" else _gaps(table)
-        figure.suptitle(f"{title}: {question.replace('_', ' ')}", x=0.01, ha="left", wrap=True)
-    return figure
-
-
-def _gaps(table: pd.DataFrame) -> Figure:
+def _gaps(question: str, results: Results) -> Figure:
+    table = results.tables[f"question_{question}"]
     groups = dict(list(table.dropna(subset="gap").groupby("group", sort=False)))
     heights = [len(rows) + 1 for rows in groups.values()]
     figure = Figure(figsize=(8, 0.7 + 0.6 * len(groups) + _INCHES_A_ROW * sum(heights)))
@@ -29,12 +25,13 @@ def _gaps(table: pd.DataFrame) -> Figure:
         _forest(ax, rows)
         ax.set_title(f"{group!s} (reference: {rows['reference'].iloc[0]})", fontsize=9)
     panels[-1].set_xlabel("Test MSE less the reference's, with 95% interval (lower is better)")
+    figure.suptitle(question.replace("_", " "))
     return figure
 
 
 def _forest(ax: Axes, rows: pd.DataFrame) -> None:
-    reach = rows[["gap_low", "gap_high"]].abs().max(axis="columns")
-    near = reach <= _OFF_SCALE * reach[reach > 0].quantile(0.4) if reach.any() else reach == 0
+    extent = rows[["gap_low", "gap_high"]].abs().max(axis="columns")
+    near = extent <= _OFF_SCALE * extent[extent > 0].quantile(0.4) if extent.any() else extent == 0
     near |= rows["gap"] < 0
     places, drawn = np.arange(len(rows)), rows[near]
     ax.axvline(0, color="0.45", linewidth=0.8, linestyle="-")
@@ -56,8 +53,9 @@ def _forest(ax: Axes, rows: pd.DataFrame) -> None:
     ax.locator_params(axis="x", nbins=6)
 
 
-def _times(table: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(8, 3.6))
+def question_timing(results: Results) -> Figure:
+    figure, table = Figure(figsize=(8, 3.6)), results.tables["question_timing"]
+    figure.suptitle("timing")
     for ax, varies in zip(figure.subplots(1, 2), ("rows", "features"), strict=True):
         measured = table[table["varies"] == varies]
         for (solver, runs), marker in zip(
@@ -73,3 +71,12 @@ def _times(table: pd.DataFrame) -> Figure:
         ax.set(xlabel=varies.capitalize(), ylabel="Processor seconds to fit")
         ax.legend()
     return figure
+
+
+question_penalties = partial(_gaps, "penalties")
+question_kernels = partial(_gaps, "kernels")
+question_selection = partial(_gaps, "selection")
+question_calibrators = partial(_gaps, "calibrators")
+question_other_data = partial(_gaps, "other_data")
+question_seeds = partial(_gaps, "seeds")
+question_trees = partial(_gaps, "trees")

@@ -1,14 +1,16 @@
-"""The SVMs that the first four questions share. Each is fitted as SPLIT is, by the fast solver."""
+"""The SVMs that the questions share. Each is fitted as SPLIT is, by the fast solver."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from oddsmith.arrays import Bools, Floats
-from oddsmith.studies.questions.campaign import Campaign
+from oddsmith.data.splits import stratified_order
+from oddsmith.files.stages import read_table, write_table
+from oddsmith.studies import Job
 from oddsmith.svm import fast
 from oddsmith.svm.problem import Kernel, Problem, balancing_ratio
 
@@ -38,41 +40,51 @@ class Setting(NamedTuple):
 Pool = dict[Setting, Floats]
 
 
-def paper_setting(paper: Mapping[str, Any]) -> Setting:
+def paper_setting(plan: Mapping[str, Any]) -> Setting:
     """The SVM that the others are set against."""
-    return Setting(paper["c_pos_reference"], paper["c_neg"], paper["gamma"])
+    return Setting(plan["c_pos_reference"], plan["c_neg"], plan["gamma"])
 
 
-def fit_grid(
-    campaign: Campaign, grid: str, paper: Mapping[str, Any], plan: Mapping[str, Any]
-) -> pd.DataFrame:
-    """Everyone's score from each SVM of the grid. Column names hold the settings."""
-    rows = campaign.sample(paper["grid_rows"]) if grid == "kernels" else campaign.among("fit")
-    balanced = balancing_ratio(campaign.rows("fit").positive)
-    return pd.DataFrame(
-        {
-            " ".join(map(repr, setting)): scores_of(campaign, setting, rows)
-            for setting in _settings(grid, paper, plan, balanced)
-        }
+def fit(job: Job) -> None:
+    """Store everyone's score from each SVM of one grid, with the settings in the file's `attrs`."""
+    people, features = read_table(job.inputs["people"]), read_table(job.inputs["scaled"]).to_numpy()
+    pool = fit_grid(job.unit, people, features, job.plan)
+    table = pd.DataFrame({f"{n}: {each.label}": pool[each] for n, each in enumerate(pool)})
+    table.attrs["settings"] = list(pool)
+    write_table(table, job.outputs[0])
+
+
+def read_pool(paths: Iterable[str]) -> Pool:
+    """The scores in files from `fit`, by setting."""
+    return {
+        Setting(*setting): column
+        for table in map(read_table, paths)
+        for setting, column in zip(table.attrs["settings"], table.to_numpy().T, strict=True)
+    }
+
+
+def fit_grid(grid: str, people: pd.DataFrame, features: Floats, plan: Mapping[str, Any]) -> Pool:
+    """The grid is ratios, sizes or kernels, or else that of the plan's `width`."""
+    positive, fit_rows = people["label"].to_numpy(), (people["part"] == "fit").to_numpy()
+    rows = kernel_rows(people, plan) if grid == "kernels" else fit_rows
+    settings = _settings(grid, plan, balancing_ratio(positive[fit_rows]))
+    return {setting: scores_of(setting, features, positive, rows) for setting in settings}
+
+
+def kernel_rows(people: pd.DataFrame, plan: Mapping[str, Any]) -> Bools:
+    """A sample of the fit rows, since a polynomial of high degree is slow on them all."""
+    fit_rows = np.flatnonzero(people["part"] == "fit")
+    order = stratified_order(
+        people["label"].to_numpy()[fit_rows], np.random.default_rng(plan["seed"])
     )
-
-
-def read_pool(*tables: pd.DataFrame) -> Pool:
-    """The scores in tables from `fit_grid`, by setting."""
-    pool = {}
-    for table in tables:
-        for name in table.columns:
-            c_pos, c_neg, gamma, degree = map(float, name.split())
-            pool[Setting(c_pos, c_neg, gamma, int(degree))] = table[name].to_numpy()
-    return pool
+    return np.isin(np.arange(len(people)), fit_rows[order[: plan["grid_rows"]]])
 
 
 def scores_of(
-    campaign: Campaign, setting: Setting, rows: Bools, scored: Bools | None = None
+    setting: Setting, features: Floats, positive: Bools, rows: Bools, scored: Bools | None = None
 ) -> Floats:
     """Fit on `rows`. The scores are NaN outside `scored`, if that is given."""
     logger.info("Fitting %s on %s rows", setting.label, f"{rows.sum():,}")
-    features, positive = campaign.everyone
     kernel = Kernel("rbf", setting.gamma)
     if setting.degree:
         features = features.clip(-POLYNOMIAL_CLIP, POLYNOMIAL_CLIP)
@@ -86,17 +98,15 @@ def scores_of(
     return scores
 
 
-def _settings(
-    grid: str, paper: Mapping[str, Any], plan: Mapping[str, Any], balanced: float
-) -> list[Setting]:
-    reference = paper_setting(paper)
+def _settings(grid: str, plan: Mapping[str, Any], balanced: float) -> list[Setting]:
+    reference = paper_setting(plan)
     c_pos, c_neg, gamma, _ = reference
 
     def balanced_at(sizes: list[float], **kernel: Any) -> list[Setting]:
         return [Setting(size * c_neg * balanced, size * c_neg, **kernel) for size in sizes]
 
     if grid == "ratios":
-        return [Setting(c, c_neg, gamma) for c in sorted({*paper["c_pos_grid"], c_pos})]
+        return [Setting(c, c_neg, gamma) for c in sorted({*plan["c_pos_grid"], c_pos})]
     if grid == "sizes":
         sizes = [size for size in [*plan["sizes"], plan["large_size"]] if size != 1]
         return [Setting(size * c_pos, size * c_neg, gamma) for size in sizes]
@@ -107,6 +117,4 @@ def _settings(
             reference,
             *(s for each in kernels for s in balanced_at(plan["kernel_sizes"], **each)),
         ]
-    return balanced_at(
-        plan["sizes"], gamma=gamma * plan["widths"][int(grid.removeprefix("width-"))]
-    )
+    return balanced_at(plan["sizes"], gamma=gamma * plan["width"])

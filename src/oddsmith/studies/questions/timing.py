@@ -1,16 +1,16 @@
-"""Question 5: how training time grows with rows and with features."""
+"""How training time grows with rows and with features."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping
 from time import process_time
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from oddsmith.arrays import Bools, Floats
-from oddsmith.studies.questions.campaign import Campaign
-from oddsmith.studies.questions.grids import Setting
+from oddsmith.studies.questions.grids import paper_setting
 from oddsmith.svm.problem import Kernel, Problem
 from oddsmith.svm.solvers import get_solver
 
@@ -19,20 +19,18 @@ logger = logging.getLogger(__name__)
 _REPEATS = 3
 
 
-def training_times(
-    campaign: Campaign, setting: Setting, sizes: Sequence[int], copies: Sequence[int]
-) -> pd.DataFrame:
+def training_times(features: Floats, positive: Bools, plan: Mapping[str, Any]) -> pd.DataFrame:
     """Processor seconds for each fit, with the power of rows or features that fits them best.
 
     Features are multiplied by copying each column and scaling it down to match. That keeps the
     kernel, and so the solver's path, and changes only the cost of each kernel value.
     """
-    features, positive = campaign.rows("fit", "calibration")
+    setting, sizes, copies = paper_setting(plan), plan["timed_rows"], plan["timed_copies"]
     shrink = min(1, len(features) / max(sizes))
     sizes = [int(size * shrink) for size in sizes]
     problem = Problem(setting.c_pos, setting.c_neg, Kernel("rbf", setting.gamma))
     shapes = [("rows", size, 1) for size in sizes] + [("features", sizes[1], k) for k in copies]
-    random, records = np.random.default_rng(campaign.seed), []
+    random, records = np.random.default_rng(plan["seed"]), []
     for _ in range(_REPEATS):
         order = random.permutation(len(features))
         for solver in ("libsvm", "fast"):
@@ -52,11 +50,11 @@ def training_times(
 def exponent(sizes: Floats, seconds: Floats) -> dict[str, float]:
     """The slope of log time on log size, with its 95% interval."""
     line = stats.linregress(np.log(sizes), np.log(seconds))
-    reach = stats.t.ppf(0.975, len(sizes) - 2) * line.stderr
+    half_width = stats.t.ppf(0.975, len(sizes) - 2) * line.stderr
     return {
         "exponent": line.slope,
-        "exponent_low": line.slope - reach,
-        "exponent_high": line.slope + reach,
+        "exponent_low": line.slope - half_width,
+        "exponent_high": line.slope + half_width,
     }
 
 

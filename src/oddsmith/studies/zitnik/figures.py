@@ -1,23 +1,16 @@
 """The gains from the bootstrap, and the synthetic sets' reliability diagrams."""
 
 import numpy as np
-import pandas as pd
 from matplotlib.figure import Figure
 
 from oddsmith import plots
-from oddsmith.studies.experiment import drawing
-from oddsmith.studies.experiment.measures import LOSS_NAMES
-from oddsmith.studies.experiment.page import Tables
+from oddsmith.report.results import Results
+from oddsmith.report.table import MEASURE_NAMES
+from oddsmith.studies import drawing
 
 
-def draw(tables: Tables, published: Tables) -> dict[str, Figure]:
-    return {
-        "wilcoxon": _gains(tables["wilcoxon"], published["wilcoxon"]),
-        "artificial": _artificial(tables["artificial_curves"]),
-    }
-
-
-def _gains(tests: pd.DataFrame, published: pd.DataFrame) -> Figure:
+def wilcoxon(results: Results) -> Figure:
+    tests, published = results.tables["wilcoxon"], results.published["wilcoxon"]
     figure = Figure(figsize=(8.5, 3.6))
     panels = figure.subplots(1, 2, sharex=True, sharey=True)
     for ax, (plain, rows) in zip(panels, tests.groupby("method", sort=False), strict=True):
@@ -31,7 +24,7 @@ def _gains(tests: pd.DataFrame, published: pd.DataFrame) -> Figure:
                 level,
                 drawing.MARKERS[number],
                 color=colour,
-                label=LOSS_NAMES[str(loss)],
+                label=MEASURE_NAMES[str(loss)],
             )
         theirs = published[published["method"] == plain].set_index("learner").reindex(learners)
         ax.hlines(
@@ -47,8 +40,8 @@ def _gains(tests: pd.DataFrame, published: pd.DataFrame) -> Figure:
     return figure
 
 
-def _artificial(curves: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(9, 9))
+def artificial(results: Results) -> Figure:
+    figure, curves = Figure(figsize=(9, 9)), results.tables["artificial_curves"]
     axes = figure.subplots(4, 3, sharex=True, sharey=True)
     panels = axes.reshape(2, 2, 3).transpose(0, 2, 1).reshape(6, 2)
     for pair, (name, rows) in zip(panels, curves.groupby("set", sort=False), strict=True):

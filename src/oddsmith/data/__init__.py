@@ -1,0 +1,1 @@
+"""Finding, downloading, describing, splitting and encoding a data set."""

@@ -1,0 +1,182 @@
+"""What each of a model's columns is for, and how it is made from a file's cells."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from oddsmith.arrays import Floats
+from oddsmith.files.grid import fold_name
+from oddsmith.files.numbers import MARKS, readings
+from oddsmith.files.text_table import TextTable
+
+logger = logging.getLogger(__name__)
+
+# The roles are the keys of a definition that list columns.
+ROLES = FEATURES, GIFT_INPUTS, FURTHER_FEATURES = "features", "gift_inputs", "further_features"
+MOST_CATEGORIES = 20
+OTHER = "(other)"
+
+_ROWS_EXAMINED = 2000
+_SYNONYMS = {"true": "yes", "false": "no"}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A definition's `recipe`. An empty one is a number, once types have been inferred."""
+
+    date: str | None = None
+    levels: list[str] | None = None
+    categories: list[str] | None = None
+    ratio: list[str] | None = None
+    mean: list[str] | None = None
+    missing: float | None = None
+    # A relative date counts back from the day of the file's mailing.
+    relative: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    """`name` is unique. It differs from `source` only where one source has two recipes."""
+
+    name: str
+    source: str
+    roles: list[str]
+    recipe: Recipe
+
+
+def describe_columns(recipes: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> list[Column]:
+    """The columns of a definition, from each role's recipes by name."""
+    columns: dict[str, Column] = {}
+    for role, group in recipes.items():
+        for source, options in group.items():
+            name, recipe = source, Recipe(**options)
+            while name in columns and columns[name].recipe != recipe:
+                name += f" ({role})"
+            columns.setdefault(name, Column(name, source, [], recipe)).roles.append(role)
+    return list(columns.values())
+
+
+def as_records(columns: Iterable[Column]) -> list[dict[str, Any]]:
+    """The columns in JSON's types, without the options that they leave unset."""
+
+    def options(recipe: Recipe) -> dict[str, Any]:
+        return {k: v for k, v in asdict(recipe).items() if v is not None and v is not False}
+
+    return [asdict(column) | {"recipe": options(column.recipe)} for column in columns]
+
+
+def from_records(records: Iterable[dict[str, Any]]) -> list[Column]:
+    """The inverse of `as_records`."""
+    return [replace(Column(**each), recipe=Recipe(**each["recipe"])) for each in records]
+
+
+def source_columns(columns: Iterable[Column]) -> list[str]:
+    """What a file must hold, each once."""
+    read = (each.recipe.ratio or each.recipe.mean or [each.source] for each in columns)
+    return list(dict.fromkeys(name for names in read for name in names))
+
+
+def infer_types(columns: Iterable[Column], training: TextTable) -> list[Column]:
+    """Fill in each empty recipe from the training rows.
+
+    If those have a mailing day, dates become relative, and every later file needs its own.
+    """
+
+    def inferred(column: Column) -> Recipe:
+        recipe = (
+            _recipe_for(training, column.source) if column.recipe == Recipe() else column.recipe
+        )
+        return replace(recipe, relative=bool(recipe.date and training.read_options.as_of))
+
+    return [replace(column, recipe=inferred(column)) for column in columns]
+
+
+def transform(columns: Iterable[Column], table: TextTable) -> pd.DataFrame:
+    """Numbers, with NaN where missing, and categories. Nothing is learnt, so nothing can leak."""
+    return pd.DataFrame(
+        {
+            column.name: _categories(column.recipe.categories, column.source, table)
+            if column.recipe.categories
+            else _numbers(column.recipe, column.source, table)
+            for column in columns
+        }
+    )
+
+
+def kind_of(table: TextTable, column: str) -> str:
+    """What most filled cells are: number, date or category. So one typing error changes no kind."""
+    filled = table.values(column).dropna()
+    sample = filled.iloc[:: len(filled) // _ROWS_EXAMINED + 1]
+    if sample.empty:
+        return "number"
+    months = replace(table, cells=sample.to_frame(column)).date_readings(column)
+    dates = np.isfinite(months).any(axis=0).mean()
+    numbers = readings(sample)[list(MARKS)].notna().any(axis="columns").mean()
+    # 20200413 is both, but only a column of dates has a valid day in nearly every cell.
+    if numbers >= 0.5:
+        return "date" if dates >= 0.95 else "number"
+    return "date" if dates >= 0.5 else "category"
+
+
+def category_word(text: str) -> str:
+    """One spelling for a category, whatever its letter case and spaces."""
+    return _SYNONYMS.get(fold_name(text), fold_name(text))
+
+
+def category_words(table: TextTable, column: str) -> "pd.Series[str]":
+    """That spelling for each cell."""
+    text = table.text(column)
+    return text.map({typed: category_word(typed) for typed in text.unique()})
+
+
+def _recipe_for(training: TextTable, column: str) -> Recipe:
+    kind = kind_of(training, column)
+    if kind != "category":
+        return Recipe(date="any" if kind == "date" else None)
+    counts = category_words(training, column).value_counts().sort_index()
+    if len(counts) > MOST_CATEGORIES:
+        message = 'Column "%s" has %d categories. All but the commonest %d count as one.'
+        logger.warning(message, column, len(counts), MOST_CATEGORIES)
+    return Recipe(categories=sorted(counts.nlargest(MOST_CATEGORIES).index))
+
+
+def _categories(known: Sequence[str], column: str, table: TextTable) -> "pd.Categorical[str]":
+    by_word = {category_word(category): category for category in known}
+    found = category_words(table, column).map(by_word).fillna(OTHER)
+    return pd.Categorical(found, categories=list(dict.fromkeys([*known, OTHER])))
+
+
+def _numbers(recipe: Recipe, column: str, table: TextTable) -> Floats:
+    if recipe.ratio:
+        above, below = map(table.numbers, recipe.ratio)
+        values = above / np.where(below == 0, np.nan, below)
+    elif recipe.mean:
+        parts = pd.DataFrame({name: table.numbers(name) for name in recipe.mean})
+        values = parts.mean(axis="columns").to_numpy()
+    elif recipe.levels:
+        values = table.ranks(column, recipe.levels)
+    elif recipe.date == "yymm":
+        values = _months_since_1900(table, column)
+    elif recipe.date:
+        values = table.months(column)
+    else:
+        values = table.numbers(column)
+    if recipe.relative:
+        values = table.mailing_month() - values
+    return values if recipe.missing is None else np.nan_to_num(values, nan=recipe.missing)
+
+
+def _months_since_1900(table: TextTable, column: str) -> Floats:
+    yymm = table.numbers(column)
+    unknown = np.isnan(yymm) | (yymm == 0)
+    year, month = np.divmod(yymm, 100)
+    table.require(
+        unknown | (np.isin(year, range(100)) & np.isin(month, range(1, 13))),
+        column,
+        "which is not a date as YYMM. Correct it, or put 0 for unknown.",
+    )
+    return np.where(unknown, np.nan, 12 * year + month - 1)

@@ -1,0 +1,197 @@
+"""A past campaign: from its files, verified by their content, to people and their columns."""
+
+import hashlib
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from oddsmith.arrays import Bools, Floats
+from oddsmith.data.columns import Column, from_records, infer_types, transform
+from oddsmith.data.splits import is_training
+from oddsmith.errors import InputError
+from oddsmith.files.options import ReadOptions
+from oddsmith.files.stages import read_json, read_table
+from oddsmith.files.tables import read_columns
+from oddsmith.files.text_table import TextTable
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """`people` says who each row is and how they answered, and `X` what was known beforehand.
+
+    They are two tables, so that no user's column can clash with one of ours.
+    """
+
+    people: pd.DataFrame
+    X: pd.DataFrame
+    columns: list[Column]
+
+    @classmethod
+    def read(cls, paths: Mapping[str, Any]) -> Self:
+        """From the stage files `people`, `numeric` and `columns`."""
+        columns = from_records(read_json(paths["columns"])["columns"])
+        people, X = read_table(paths["people"]), read_table(paths["numeric"])
+        return cls(people, X.loc[people["person"]].reset_index(drop=True), columns)
+
+    def names(self, role: str) -> list[str]:
+        """The columns of X that have this role."""
+        return [column.name for column in self.columns if role in column.roles]
+
+    def subset(self, people: pd.DataFrame) -> Self:
+        """Some of these people, who may have been given other parts."""
+        places = pd.Index(self.people["person"]).get_indexer(pd.Index(people["person"]))
+        X = self.X.iloc[places].reset_index(drop=True)
+        return replace(self, people=people.reset_index(drop=True), X=X)
+
+    @property
+    def training(self) -> Self:
+        return self.subset(self.people[is_training(self.people)])
+
+    @property
+    def test(self) -> Self:
+        return self.subset(self.people[~is_training(self.people)])
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns of who a person is and how they answered. With no `label`, a gift is a yes."""
+
+    label: str | None
+    gift: str
+    id: str | None = None
+
+
+def holds_outcomes(role: str, roles: Collection[str]) -> bool:
+    """Whether a campaign's file says how people answered."""
+    return role in ("train", "test_labels") or (role == "test" and "test_labels" not in roles)
+
+
+def read_verified(
+    path: Path,
+    layout: Layout,
+    *,
+    labelled: bool,
+    described: Mapping[str, Any],
+    columns: Sequence[str] = (),
+    name: str | None = None,
+) -> TextTable:
+    """Read the file as its definition `described` it, with the counts and totals it `expect`s."""
+    wanted = [*([layout.id] if layout.id else []), *columns]
+    if labelled:
+        wanted += filter(None, [layout.label, layout.gift])
+    table = read_columns(path, wanted, ReadOptions.of(described), name=name)
+    found: dict[str, float | None] = {"rows": len(table.cells), "columns": table.width}
+    if labelled:
+        positive, gifts = outcomes(table, layout)
+        found |= {"positives": int(positive.sum()), "gift_total": round(np.nansum(gifts), 2)}
+    for fact, expected in described.get("expect", {}).items():
+        if fact in found and found[fact] != expected:
+            raise InputError(
+                f"{table.name} is not the expected file: {fact} is {found[fact]:,}, not "
+                f"{expected:,}. Get a whole copy, or give these files a definition of their own."
+            )
+    if layout.id:
+        require_unique_ids(table, layout.id)
+    return table
+
+
+def outcomes(table: TextTable, layout: Layout) -> tuple[Bools, Floats]:
+    """Who gave, and how much. A donor's blank gift is unknown (NaN), never 0."""
+    gifts = table.numbers(layout.gift)
+    positive = table.labels(layout.label) if layout.label else gifts > 0
+    table.require(~(gifts < 0), layout.gift, "but a gift cannot be negative. Correct it.")
+    table.require(
+        positive | ~(gifts > 0), layout.gift, f'but "{layout.label}" says no. Correct one of them.'
+    )
+    return positive, np.where(positive, gifts, 0.0)
+
+
+def require_unique_ids(table: TextTable, column: str) -> None:
+    """Refuse a blank or repeated id."""
+    ids = table.text(column)
+    table.require((ids != "").to_numpy(), column, "but every row needs an id. Fill it in.")
+    # A person entered twice could land in both the training and the calibration rows.
+    table.require(~ids.duplicated().to_numpy(), column, "as an earlier row does. Keep one of them.")
+
+
+def select_columns(
+    paths: Mapping[str, str],
+    layout: Layout,
+    columns: Sequence[str],
+    files: Mapping[str, Mapping[str, Any]],
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The people, with where each stood and how they answered, and their `columns` as typed.
+
+    `paths` and the definition's `files` are keyed by role: train, and optionally test and
+    test_labels.
+    """
+    tables = {
+        role: read_verified(
+            Path(path),
+            layout,
+            labelled=holds_outcomes(role, paths),
+            described=files.get(role, {}),
+            columns=() if role == "test_labels" else columns,
+        )
+        for role, path in paths.items()
+    }
+    answers = {role: tables[role] for role in ("train", "test") if role in tables}
+    if "test_labels" in tables and layout.id:
+        answers["test"] = _align(tables["test_labels"], tables["test"], layout.id)
+    people = pd.concat(
+        [_people(role, tables[role], answers[role], layout) for role in answers], ignore_index=True
+    )
+    cells = pd.concat([tables[role].cells[list(columns)] for role in answers], ignore_index=True)
+    cells.attrs = {
+        role: {"name": table.name, "semicolons": table.semicolons, **asdict(table.read_options)}
+        for role, table in tables.items()
+    }
+    return people.reset_index(names="person"), cells
+
+
+def map_to_numbers(
+    people: pd.DataFrame, cells: pd.DataFrame, columns: Sequence[Column], training: Bools
+) -> Dataset:
+    """Type what `select_columns` gave. Only the `training` rows decide each column's type."""
+
+    def as_typed(source: str, chosen: Bools) -> TextTable:
+        about, rows = cells.attrs[source], cells[chosen].set_axis(people["row"][chosen])
+        rows.attrs = {}  # pandas would copy them at every step
+        options = ReadOptions.of(about)
+        return TextTable(about["name"], rows, read_options=options, semicolons=about["semicolons"])
+
+    typed, sources = infer_types(columns, as_typed("train", training)), people["source"]
+    parts = (transform(typed, as_typed(s, (sources == s).to_numpy())) for s in sources.unique())
+    return Dataset(people, pd.concat(parts, ignore_index=True), typed)
+
+
+def fingerprint(path: str) -> dict[str, str | int]:
+    """Where a file was read, its size and its SHA-256."""
+    with Path(path).open("rb") as stream:
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    return {"path": path, "bytes": Path(path).stat().st_size, "sha256": digest}
+
+
+def _align(answers: TextTable, rows: TextTable, key: str) -> TextTable:
+    """`answers` in the order of `rows`. Each key must be in both."""
+    for table, other in ((rows, answers), (answers, rows)):
+        table.require(
+            table.text(key).isin(other.text(key)).to_numpy(),
+            key,
+            f"which {other.name} lacks. Use files that belong together.",
+        )
+    order = pd.Index(answers.text(key)).get_indexer(pd.Index(rows.text(key)))
+    return replace(answers, cells=answers.cells.iloc[order])
+
+
+def _people(source: str, rows: TextTable, answers: TextTable, layout: Layout) -> pd.DataFrame:
+    positive, gifts = outcomes(answers, layout)
+    place = {"source": source, "file": Path(rows.name).name, "row": rows.cells.index}
+    people = pd.DataFrame(place | {"label": positive, "gift": gifts}, index=rows.cells.index)
+    if layout.id:
+        people.insert(0, "id", rows.cells[layout.id])
+    return people

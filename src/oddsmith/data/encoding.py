@@ -1,0 +1,232 @@
+"""From a table of numbers, dates and text to the matrix that a model takes."""
+
+from collections.abc import Collection, Sequence
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from oddsmith.arrays import Bools, Floats
+from oddsmith.errors import InputError, suggest
+
+# For each column, the names of its categories, or None if it is numeric.
+Categories = list[list[str] | None]
+
+
+class Encoder(TransformerMixin, BaseEstimator):
+    """The numbers and dates, with NaN where missing, and then an indicator for each category.
+
+    A column of pandas' type `category` keeps all of its categories. Any beyond the commonest
+    `max_categories`, like a missing or a new one, set no indicator.
+    """
+
+    def __init__(self, max_categories: int | None = None) -> None:
+        self.max_categories = max_categories
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        table = _with_plain_types(as_table(X))
+        self.names_ = list(map(str, table.columns))
+        if repeated := [*table.columns[pd.Index(self.names_).duplicated()]]:
+            raise InputError(f"X has more than one column {repeated[0]!r}. Rename the others.")
+        self.categories_ = [self._categories(column) for _, column in table.items()]
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        """A table's columns are found by name, and an array's by position."""
+        table = _with_plain_types(self._known_columns(X))
+        sources = np.array([name for name, _ in self.outputs])
+        matrix = np.empty((len(table), len(sources)), order="F")
+        for (name, column), categories in zip(table.items(), self.categories_, strict=True):
+            places = np.flatnonzero(sources == name)
+            if categories is None:
+                matrix[:, places[0]] = _numbers(column)
+            else:
+                matrix[:, places] = _codes(column, categories)[:, None] == np.arange(len(places))
+        return matrix
+
+    @property
+    def outputs(self) -> list[tuple[str, str | None]]:
+        """For each column of the matrix, the name of its source and any category."""
+        pairs = list(zip(self.names_, self.categories_, strict=True))
+        numbers = [(name, None) for name, categories in pairs if categories is None]
+        return [*numbers, *((name, each) for name, known in pairs for each in known or ())]
+
+    def get_feature_names_out(self, input_features: object = None) -> list[str]:
+        return [name if each is None else f"{name} = {each}" for name, each in self.outputs]
+
+    def positions(self, names: Collection[str]) -> list[int]:
+        """The columns of the matrix that come from these sources."""
+        return [place for place, (name, _) in enumerate(self.outputs) if name in names]
+
+    def _known_columns(self, X: Any) -> pd.DataFrame:
+        table = as_table(X).rename(columns=str)
+        if isinstance(X, pd.DataFrame):
+            for name in (name for name in self.names_ if name not in table):
+                raise InputError(f"X has no column {name!r}. {suggest(name, table.columns)}")
+            return table[self.names_]
+        if table.shape[1] != len(self.names_):
+            raise InputError(f"X has {table.shape[1]} columns. Give the {len(self.names_)} of fit.")
+        return table.set_axis(self.names_, axis="columns")
+
+    def _categories(self, column: "pd.Series[Any]") -> list[str] | None:
+        if not _is_categorical(column):
+            return None
+        counts = column.astype("category").value_counts(sort=False)
+        if self.max_categories and len(counts) > self.max_categories:
+            counts = counts.nlargest(self.max_categories)
+        return list(dict.fromkeys(map(_category_name, counts.index)))
+
+
+class Scaler(TransformerMixin, BaseEstimator):
+    """Z-scores. A missing value becomes 0, the mean, and so does all of a constant column.
+
+    With `missing_indicators`, each column that had gaps gains one that says where they are.
+    """
+
+    def __init__(self, missing_indicators: bool = False) -> None:
+        self.missing_indicators = missing_indicators
+
+    def fit(self, X: Floats, y: object = None) -> Self:
+        known, varies = np.ma.masked_invalid(X), np.fmin.reduce(X) < np.fmax.reduce(X)
+        self.means_ = known.mean(axis=0).filled(0)
+        self.scales_ = np.where(varies, known.std(axis=0).filled(0), np.inf)
+        self.with_gaps_ = np.flatnonzero(np.isnan(X).any(axis=0) & self.missing_indicators)
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        scaled = X - self.means_
+        scaled /= self.scales_
+        scaled[np.isnan(scaled)] = 0
+        return (
+            np.hstack([scaled, np.isnan(X[:, self.with_gaps_])]) if len(self.with_gaps_) else scaled
+        )
+
+
+def z_score(X: pd.DataFrame, training: Bools) -> tuple[pd.DataFrame, dict[str, dict[str, float]]]:
+    """Every row encoded and scaled by the `training` rows, and each feature's mean and scale."""
+    for name in X.columns[X[training].isna().all()]:
+        raise InputError(f'The feature "{name}" is empty in every training row. Leave it out.')
+    encoder = Encoder().fit(X[training])
+    matrix, names = encoder.transform(X), encoder.get_feature_names_out()
+    # numpy sums more exactly along memory, and the SVMs' bins can show the last digit.
+    scaler = Scaler().fit(np.asfortranarray(matrix[training]))
+    moments = {
+        name: {"mean": mean, "scale": scale}
+        for name, mean, scale in zip(names, scaler.means_, scaler.scales_, strict=True)
+        if np.isfinite(scale)
+    }
+    return pd.DataFrame(scaler.transform(matrix), columns=names), moments
+
+
+def is_indicator(matrix: Floats) -> Bools:
+    """Which columns hold only 0 and 1."""
+    return np.asarray(((matrix == 0) | (matrix == 1)).all(axis=0))
+
+
+def as_table(X: Any) -> pd.DataFrame:
+    """X with one type a column."""
+    if sparse.issparse(X):
+        raise InputError("X is sparse, and this model needs dense rows. Pass X.toarray().")
+    if not isinstance(X, pd.DataFrame):
+        # Left to itself, numpy turns the numbers in a list of mixed rows into strings.
+        X = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
+        if X.ndim != 2:
+            raise InputError(f"X has shape {X.shape}. Reshape your data to rows and columns.")
+    return pd.DataFrame(X)
+
+
+def find_categories(table: pd.DataFrame, categorical: Sequence[int | str] | None) -> Categories:
+    """A column is categorical if `categorical` or its type says so, or it holds no number."""
+    named = _column_positions(table, categorical)
+    categories: Categories = []
+    for position, (_, column) in enumerate(table.items()):
+        if position in named or _is_categorical(column):
+            categories.append(sorted({_category_name(value) for value in column.dropna().unique()}))
+        else:
+            categories.append(None)
+    return categories
+
+
+def encode_ordinal(table: pd.DataFrame, categories: Categories) -> Floats:
+    """Numbers as they are and categories by position. Missing and unseen values become NaN."""
+    encoded = np.empty(table.shape)
+    for position, ((_, column), names) in enumerate(zip(table.items(), categories, strict=True)):
+        encoded[:, position] = _numbers(column) if names is None else _codes(column, names)
+    return encoded
+
+
+def _with_plain_types(table: pd.DataFrame) -> pd.DataFrame:
+    """Python's dates and decimals, as a database gives them, are quantities and not categories."""
+    types = {"date": "datetime64[s]", "decimal": "float"}
+    held = {name: pd.api.types.infer_dtype(column) for name, column in table.items()}
+    return table.astype({name: types[kind] for name, kind in held.items() if kind in types})
+
+
+def _column_positions(table: pd.DataFrame, columns: Sequence[int | str] | None) -> set[int]:
+    names = table.columns.tolist()
+    positions = set()
+    for column in [] if columns is None else [columns] if isinstance(columns, str) else columns:
+        if isinstance(column, str) and column in names:
+            positions.add(names.index(column))
+        elif isinstance(column, str):
+            raise InputError(
+                f"categorical names {column!r}, which X lacks. {suggest(column, map(str, names))}"
+            )
+        elif _is_position(column, len(names)):
+            positions.add(int(column))
+        else:
+            raise InputError(
+                f"categorical holds {column!r}. Give column names, "
+                f"or positions from 0 to {len(names) - 1}."
+            )
+    return positions
+
+
+def _is_position(value: object, count: int) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool) and 0 <= int(value) < count
+
+
+def _is_categorical(column: "pd.Series[Any]") -> bool:
+    if isinstance(column.dtype, pd.CategoricalDtype | pd.StringDtype):
+        return True
+    if column.dtype.kind in "biufcmM":
+        return False
+    return not any(isinstance(value, Real) for value in column.dropna())
+
+
+def _category_name(value: Any) -> str:
+    """A gap turns a column of whole numbers into floats, and 3.0 must still match 3."""
+    if isinstance(value, Real | np.bool_) and float(value).is_integer():
+        return str(int(value))  # type: ignore[arg-type]
+    return str(value)
+
+
+def _codes(column: "pd.Series[Any]", names: list[str]) -> Floats:
+    code_of = {name: code for code, name in enumerate(names)}
+    found, distinct = pd.factorize(column)
+    codes = [code_of.get(_category_name(value), np.nan) for value in distinct]
+    # factorize marks a missing value with -1, which picks the last entry.
+    return np.array([*codes, np.nan])[found]
+
+
+def _numbers(column: "pd.Series[Any]") -> Floats:
+    if column.dtype.kind in "mM":
+        origin = pd.Timedelta(0) if column.dtype.kind == "m" else pd.Timestamp(0, tz=column.dt.tz)
+        column = (column - origin.as_unit("s")).dt.total_seconds()
+    elif column.dtype.kind not in "biuf":
+        for row, (value, known) in enumerate(zip(column, column.notna(), strict=True)):
+            if known and not isinstance(value, Real | np.bool_):
+                raise InputError(
+                    f"X, row {row}: column {column.name!r} holds {value!r}, which is not a real "
+                    "number. Correct it, or make the column categorical."
+                )
+    numbers = column.to_numpy(dtype=np.float64, na_value=np.nan)
+    if len(infinite := np.flatnonzero(np.isinf(numbers))):
+        raise InputError(
+            f"X, row {infinite[0]}: column {column.name!r} holds {numbers[infinite[0]]}. "
+            "Correct it or make it NaN."
+        )
+    return numbers

@@ -1,0 +1,201 @@
+"""The public problems of config/problems.yaml: where each comes from, and what it must hold."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any, Self
+
+import numpy as np
+import pandas as pd
+
+from oddsmith.checks import require_choice
+from oddsmith.data.download import download
+from oddsmith.errors import InputError
+from oddsmith.files.unpacking import open_bytes
+
+_ATTRIBUTE = re.compile(rb"""@attribute\s+(?:'[^']*'|"[^"]*"|[^\s{]+)\s*(\{)?""", re.IGNORECASE)
+_PLAIN_ROWS: dict[str, Any] = {
+    "header": None,
+    "skipinitialspace": True,
+    "na_values": ["?", "NA", ""],
+    "keep_default_na": False,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Copy:
+    """One form of a data set: its files, how to read them, and their expected content."""
+
+    files: Sequence[str] = ()
+    urls: Sequence[str] = ()
+    # The address of OpenML's description, which gives that of the file.
+    described_at: str | None = None
+    package: str | None = None
+    # The arguments of scikit-learn's make_classification, for a synthetic set.
+    generate: Mapping[str, Any] = field(default_factory=dict)
+
+    separator: str = ","
+    skip: int = 0
+    drop: Sequence[int] = ()
+    label: int = -1
+    categorical: bool = False
+
+    attributes: int = 0
+    classes: Sequence[int] = ()
+    sample: int | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A problem. Without `positive`, it keeps the classes of its source."""
+
+    source: str
+    local: Copy
+    remote: Copy | None
+    positive: Sequence[str]
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Self:
+        """Undo `asdict`, whose result Snakemake can compare from run to run."""
+        remote = Copy(**fields["remote"]) if fields["remote"] else None
+        return cls(fields["source"], Copy(**fields["local"]), remote, fields["positive"])
+
+
+def look_up(problem: str, catalogue: Mapping[str, Any]) -> Entry:
+    """The entry of a problem or a source, in the content of problems.yaml."""
+    require_choice(problem, "A problem", [*catalogue["problems"], *catalogue["sources"]])
+    derived = catalogue["problems"].get(problem, {"source": problem, "positive": []})
+    described = dict(catalogue["sources"][derived["source"]])
+    local, openml, urls = (described.pop(key, {}) for key in ("local", "openml", "download"))
+    shared, remote = Copy(**described), None
+    if openml:
+        address = f"{catalogue['openml']}/{openml}"
+        remote = replace(shared, files=[f"openml-{openml}.arff"], described_at=address)
+    elif urls:
+        remote = replace(shared, files=[url.rpartition("/")[2] for url in urls], urls=urls)
+    local = {"files": [local]} if isinstance(local, str) else local
+    return Entry(derived["source"], replace(shared, **local), remote, derived["positive"])
+
+
+def fetch(copy: Copy, folder: Path) -> None:
+    """Create `folder` with the files of `copy`, only once they have all proved good."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".draft-", dir=folder.parent) as scratch:
+        draft = Path(scratch, folder.name)
+        urls, md5 = list(copy.urls), None
+        if copy.described_at:
+            description = Path(scratch, f"the description of {folder.name}")
+            download([copy.described_at], description, _read_description)
+            url, md5 = _read_description(description, copy.described_at)
+            urls = [url]
+        *earlier, last = (draft / name for name in copy.files)
+
+        def verify(path: Path, url: str) -> None:
+            if md5 and hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest() != md5:
+                raise InputError(f"{url} does not have the checksum that OpenML gives for it.")
+            read_verified([*earlier, path], copy, name=" with ".join(urls))
+
+        for url, target in zip(urls, earlier, strict=False):
+            download([url], target, lambda *_: None)  # it can be read only with the last
+        download(urls[-1:], last, verify)
+        draft.rename(folder)
+
+
+def read_problem(paths: Sequence[Path], entry: Entry) -> pd.DataFrame:
+    """The attributes, named by their positions, and a `label` that counts classes from 0.
+
+    `paths` holds the local files, or the one folder of a download. Of two classes, 1 is the
+    positive one, or else the rarer.
+    """
+    copy = entry.local
+    if entry.remote and paths and paths[0].is_dir():
+        copy, paths = entry.remote, [paths[0] / name for name in entry.remote.files]
+    attributes, classes = _generate(copy) if copy.generate else read_verified(paths, copy)
+    commonest_first = (
+        classes.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    )
+    if unknown := sorted({*entry.positive} - {*commonest_first.index}):
+        raise InputError(f'{paths[0]} has no row of the class "{unknown[0]}". Replace it.')
+    places = commonest_first.index.get_indexer(pd.Index(classes))
+    labels = classes.isin(entry.positive).to_numpy() if entry.positive else places
+    label = pd.Series(labels, name="label", dtype=np.intp)
+    table = pd.concat([attributes.rename(columns=str), label], axis="columns")
+    if copy.sample and copy.sample < len(table):
+        table = table.sample(copy.sample, random_state=0)
+    return table.reset_index(drop=True)
+
+
+def read_verified(
+    paths: Sequence[Path], copy: Copy, name: str = ""
+) -> tuple[pd.DataFrame, "pd.Series[str]"]:
+    """The attributes and classes, if their shape and counts are those of `copy`."""
+    name = name or " with ".join(map(str, paths))
+    try:
+        if paths[0].suffix == ".mat":
+            table = _read_scene(*paths)
+        else:
+            table = pd.concat([_read_table(path, copy) for path in paths], ignore_index=True)
+        # Adult's test file ends each label with a full stop.
+        classes = table.pop(table.columns[copy.label]).astype(str).str.rstrip(". ")
+    except (EOFError, IndexError, OSError, ValueError) as error:
+        raise InputError(f"{name} cannot be read ({str(error).strip()}). Replace it.") from None
+    attributes = table.drop(columns=list(copy.drop))
+    found = attributes.shape[1], classes.value_counts(dropna=False).tolist()
+    if found != (copy.attributes, list(copy.classes)):
+        raise InputError(
+            f"{name} has {found[0]} attributes and classes of {found[1][:30]} rows, where the data "
+            f"set has {copy.attributes} and {list(copy.classes)}. Replace it."
+        )
+    names = attributes.columns if copy.categorical else attributes.select_dtypes(exclude="number")
+    for column in names:
+        attributes[column] = attributes[column].astype(str).astype("category")
+    return attributes, classes
+
+
+def _read_table(path: Path, copy: Copy) -> pd.DataFrame:
+    with open_bytes(path, str(path)) as stream:
+        plain = {"sep": copy.separator, "skiprows": copy.skip}
+        layout = _read_arff_header(stream) if ".arff" in path.suffixes else plain
+        return pd.read_csv(stream, **_PLAIN_ROWS, **layout)
+
+
+def _read_arff_header(stream: IO[bytes]) -> dict[str, Any]:
+    """Options that let pandas read the rest. scipy's reader is far too slow for Covertype."""
+    types: list[type] = []
+    for line in map(bytes.strip, stream):
+        if attribute := _ATTRIBUTE.match(line):
+            types.append(str if attribute[1] else float)
+        elif line.lower() == b"@data":
+            return {"dtype": dict(enumerate(types)), "quotechar": "'", "comment": "%"}
+    raise ValueError("it has no @data line")
+
+
+def _read_scene(cube_path: Path, truth_path: Path) -> pd.DataFrame:
+    """The spectrum and class of each pixel that has a class."""
+    from scipy.io import loadmat
+    from scipy.io.matlab import MatReadError
+
+    try:
+        cube, truth = (list(loadmat(path).values())[-1] for path in (cube_path, truth_path))
+    except MatReadError as error:
+        raise ValueError(error) from None
+    return pd.DataFrame(np.column_stack([cube[truth > 0], truth[truth > 0]]).astype(int))
+
+
+def _generate(copy: Copy) -> tuple[pd.DataFrame, "pd.Series[str]"]:
+    from sklearn.datasets import make_classification
+
+    features, labels = make_classification(**copy.generate)
+    return pd.DataFrame(features), pd.Series(labels).astype(str)
+
+
+def _read_description(path: Path, url: str) -> tuple[str, str]:
+    try:
+        description = json.loads(path.read_bytes())["data_set_description"]
+        return description["url"], description["md5_checksum"]
+    except (KeyError, TypeError, ValueError):
+        raise InputError(f"{url} is not OpenML's description of a data set.") from None

@@ -1,1 +1,0 @@
-"""From cells as typed to the numbers that a model takes."""

@@ -1,0 +1,1 @@
+"""Classifiers, gift models, and the policy that joins them to decide whom to mail."""

@@ -1,0 +1,133 @@
+"""What the learners and gift models share. All take a matrix from `data.encoding.Encoder`."""
+
+import warnings
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.validation import check_is_fitted, has_fit_parameter, validate_data
+
+from oddsmith.arrays import Floats, Ints
+from oddsmith.checks import as_numbers, as_weights, require_same_length
+from oddsmith.errors import InputError
+
+
+class Estimator(BaseEstimator):
+    """One whose fitted attributes are numbers, text and arrays is saved as readable text."""
+
+    # Such a model gets its columns unscaled, with NaN where a value is missing.
+    takes_raw_columns: ClassVar[bool] = False
+
+    def _matrix(self, X: ArrayLike, *, reset: bool = False) -> Floats:
+        if not reset:
+            check_is_fitted(self)
+        finite = "allow-nan" if self.takes_raw_columns else True
+        return validate_data(
+            self, X, reset=reset, dtype=np.float64, ensure_all_finite=finite, ensure_min_features=0
+        )
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.takes_raw_columns
+        return tags
+
+
+class Classifier(ClassifierMixin, Estimator):
+    """A subclass has `_fit`, and either `decision_function` or `predict_proba`."""
+
+    many_classes: ClassVar[bool] = False
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        features = self._matrix(X, reset=True)
+        self.classes_, labels = np.unique(np.asarray(y), return_inverse=True)
+        require_same_length(X=features, y=labels)
+        if len(self.classes_) < 2 or (len(self.classes_) > 2 and not self.many_classes):
+            raise InputError(
+                f"y holds {len(self.classes_)} classes. Give {type(self).__name__} two, or "
+                "choose another learner."
+            )
+        self._fit(features, labels, as_weights(sample_weight, len(labels)))
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        if score_type(self) == "margin":
+            return self.classes_[(self.decision_function(X) > 0).astype(np.intp)]
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+    def _fit(self, features: Floats, labels: Ints, weights: Floats | None) -> None:
+        """`labels` count the classes from 0."""
+        raise NotImplementedError
+
+
+class GiftModel(RegressorMixin, Estimator):
+    """A subclass has `_fit` and `_predict`. It learns from donors alone."""
+
+    takes_raw_columns = True
+    # Gamma deviance is not defined for a gift of 0.
+    needs_positive_gifts: ClassVar[bool] = False
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        inputs, gifts = self._matrix(X, reset=True), as_numbers(y, "y")
+        require_same_length(X=inputs, y=gifts)
+        if self.needs_positive_gifts and gifts.min() <= 0:
+            raise InputError(
+                f"{type(self).__name__} needs gifts above 0, but a donor gave {gifts.min():g}. "
+                "Correct that gift, or choose another gift model."
+            )
+        self._fit(inputs, gifts, as_weights(sample_weight, len(gifts)))
+        return self
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """The gift to expect of each person if they give, never below 0."""
+        return np.maximum(self._predict(self._matrix(X)), 0.0)
+
+    def _fit(self, inputs: Floats, gifts: Floats, weights: Floats | None) -> None:
+        raise NotImplementedError
+
+    def _predict(self, inputs: Floats) -> Floats:
+        raise NotImplementedError
+
+
+def score_type(classifier: Any) -> str:
+    """What `scores` gives, as a calibrator's `input` names it."""
+    return "probability" if hasattr(classifier, "predict_proba") else "margin"
+
+
+def scores(classifier: Any, features: Floats) -> Floats:
+    """The positive class's score for each row. With more classes, a column for each."""
+    if score_type(classifier) == "margin":
+        return classifier.decision_function(features)
+    probabilities = classifier.predict_proba(features).clip(0, 1)
+    return probabilities[:, 1] if probabilities.shape[1] == 2 else probabilities
+
+
+def both_classes(positive: Floats) -> Floats:
+    """The columns of `predict_proba`, from the second."""
+    return np.column_stack([1 - positive, positive])
+
+
+def fit_weighted(estimator: Any, X: Floats, y: NDArray[Any], weights: Floats | None) -> Any:
+    """Fit with the weights if the estimator takes any, and otherwise say so."""
+    if weights is not None and has_fit_parameter(estimator, "sample_weight"):
+        return estimator.fit(X, y, sample_weight=weights)
+    if weights is not None:
+        message = f"{type(estimator).__name__} takes no sample_weight, so it is trained unweighted."
+        warnings.warn(message, stacklevel=2)
+    return estimator.fit(X, y)
+
+
+def fitted_state(model: Any) -> dict[str, Any]:
+    """A fitted model in JSON's types, for a person to read. Other libraries' parts are named."""
+    return {name[:-1]: _plain(part) for name, part in vars(model).items() if name.endswith("_")}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, BaseEstimator) and type(value).__module__.startswith("oddsmith."):
+        return fitted_state(value)
+    is_plain = isinstance(value, int | str) or (isinstance(value, float) and np.isfinite(value))
+    return value if is_plain else type(value).__name__ if hasattr(value, "__dict__") else str(value)

@@ -1,0 +1,210 @@
+"""Bella and others (2009): Similarity-Binning Averaging against three older methods."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from oddsmith import metrics
+from oddsmith.arrays import Floats, Ints
+from oddsmith.calibrators import Binning, Isotonic, Platt
+from oddsmith.data import encoding
+from oddsmith.files.stages import read_table
+from oddsmith.report.results import Results
+from oddsmith.report.table import MEASURE_NAMES
+from oddsmith.stats.comparison import FAILS, HOLDS
+from oddsmith.stats.ranks import friedman
+from oddsmith.studies import Job
+from oddsmith.studies.measures import calibrated, over_data_sets
+from oddsmith.studies.trials import Run, Trial, read_runs
+from oddsmith.wrappers.neighbours import Distances, Voters, gain_ratio, neighbour_shares
+from oddsmith.wrappers.one_against_rest import normalise
+
+# Platt's sigmoid is fitted to the probability itself, not to its log-odds.
+_CALIBRATORS = {"Bin": Binning(), "PAV": Isotonic(form="step"), "Platt": Platt()}
+COLUMNS = ["ClassT", "10-NNT", "BinT", "PAVT", "PlattT", "SBAT", "BinV", "PAVV", "PlattV", "SBAV"]
+_CLOSE = 0.01
+
+
+def measure(job: Job) -> dict[str, pd.DataFrame]:
+    """MSE, and CalBin by both definitions, each as the mean over classes."""
+    similarity, records = Similarity(read_table(job.inputs["problem"]).drop(columns="label")), []
+    plain_neighbours: dict[int, Floats] = {}
+    for run in read_runs(job):
+        trial = run.trial
+        if run.number not in plain_neighbours:
+            find = similarity.finder(trial, trial.training, np.empty((len(trial.rows), 0)))
+            plain_neighbours[run.number] = find(job.plan["protocol"]["neighbours"])
+        columns = {
+            "10-NNT": plain_neighbours[run.number],
+            **_columns(run, similarity, job.plan["protocol"]),
+        }
+        records += [
+            run.record(method=name, classes=p.shape[1], **_losses(trial.labels[trial.test], p))
+            for name, p in columns.items()
+        ]
+    return {"losses": pd.DataFrame(records)}
+
+
+def _columns(run: Run, similarity: "Similarity", protocol: Mapping[str, Any]) -> dict[str, Floats]:
+    """Setting T calibrates on the training rows, and V on rows held out of them."""
+    trial, few, many = run.trial, protocol["neighbours"], protocol["many_neighbours"]
+    columns = {}
+    for setting, fit, held in (("T", "training", trial.training), ("V", "fit", trial.calibration)):
+        scores = run.only(fit).reshape(len(trial.rows), -1)
+        classes = [1] if scores.shape[1] == 1 else range(scores.shape[1])
+        for name, method in _CALIBRATORS.items():
+            outputs = [
+                calibrated(method, column, (trial.labels == label).astype(np.intp), held)
+                for label, column in zip(classes, scores.T, strict=True)
+            ]
+            columns[name + setting] = normalise(np.column_stack(outputs)[trial.test])
+        find = similarity.finder(trial, held, normalise(scores))
+        columns[f"SBA{setting}"] = find(few)
+    # The loop ends on V, where the further forms are tried.
+    return columns | {
+        "ClassT": normalise(run.only("training").reshape(len(trial.rows), -1))[trial.test],
+        "SBAV, attributes weighted": find(few, by_gain=True),
+        "SBAV, distance weighted": find(few, by_distance=True),
+        "SBAV, many": find(many),
+        "SBAV, many, distance weighted": find(many, by_distance=True),
+    }
+
+
+def _losses(labels: Ints, probabilities: Floats) -> dict[str, float]:
+    classes = [1] if probabilities.shape[1] == 2 else range(probabilities.shape[1])
+    pairs = [(labels == label, probabilities[:, label].clip(0, 1)) for label in classes]
+    return {
+        "mse": float(np.mean([metrics.brier(*pair) for pair in pairs])),
+        "cal_bin": float(np.mean([metrics.cal_bin(*pair) for pair in pairs])),
+        "cal_bin_of_means": float(
+            np.mean([metrics.cal_bin(*pair, absolute="window") for pair in pairs])
+        ),
+    }
+
+
+def summarise(measured: Results) -> dict[str, pd.DataFrame]:
+    """Each cell is a mean over the classifiers and the trials."""
+    losses = measured.tables["losses"]
+
+    def by_problem(rows: pd.DataFrame, loss: str) -> pd.DataFrame:
+        return rows.pivot_table(loss, "problem", "method", sort=False).reindex(
+            columns=losses["method"].unique()
+        )
+
+    two, more = losses[losses["classes"] == 2], losses[losses["classes"] > 2]
+    ours = {loss: by_problem(two, loss) for loss in ("cal_bin", "mse", "cal_bin_of_means")}
+    theirs = {
+        name: table.set_index("problem").loc[ours["mse"].index, COLUMNS]
+        for name, table in measured.published.items()
+    }
+    multiclass = by_problem(more, "mse")
+    verdicts = [
+        *_on_agreement(ours, theirs),
+        *_on_conclusions(ours),
+        *_on_future_work(ours["mse"], multiclass),
+    ]
+    return {
+        **{loss: table[COLUMNS].reset_index() for loss, table in ours.items()},
+        "ranks": pd.concat(_ranks(loss, ours[loss][COLUMNS]) for loss in ("cal_bin", "mse")),
+        "weighted": ours["mse"].filter(like="SBAV").reset_index(),
+        "multiclass": multiclass[COLUMNS].reset_index(),
+        "verdicts": pd.DataFrame(verdicts),
+    }
+
+
+def _ranks(loss: str, table: pd.DataFrame) -> pd.DataFrame:
+    test = friedman(table.to_numpy())._asdict()
+    return pd.DataFrame(
+        {"loss": loss, "method": table.columns, "mean_rank": test.pop("mean_ranks"), **test}
+    )
+
+
+def _on_agreement(
+    ours: Mapping[str, pd.DataFrame], theirs: Mapping[str, pd.DataFrame]
+) -> Iterator[dict[str, str]]:
+    gaps = (ours["mse"][COLUMNS] - theirs["mse"]).mean()
+    widest = gaps.abs().idxmax()
+    yield {
+        "claim": f"Our aim: each column's average MSE is within {_CLOSE} of the slides'.",
+        "verdict": HOLDS if gaps.abs().max() <= _CLOSE else FAILS,
+        "evidence": (
+            f"{(gaps.abs() <= _CLOSE).sum()} of {len(gaps)} are. The widest gap is "
+            f"{gaps.abs().max():.4f}, in {widest!s}."
+        ),
+    }
+    by_row, by_window = (
+        (ours[loss][COLUMNS] - theirs["cal_bin"]).abs().mean(axis="columns")
+        for loss in ("cal_bin", "cal_bin_of_means")
+    )
+    yield over_data_sets(
+        "Our reading: the slides' CalBin takes the absolute gap of each row, not of each "
+        "window's means.",
+        f"Cells differ from the slides' by {by_row.mean():.4f} and {by_window.mean():.4f}; the "
+        "first less the second",
+        by_row - by_window,
+        below=0,
+    )
+
+
+def _on_conclusions(ours: Mapping[str, pd.DataFrame]) -> Iterator[dict[str, str]]:
+    for loss in ("cal_bin", "mse"):
+        table, name = ours[loss], MEASURE_NAMES[loss]
+        for setting in "TV":
+            rival = (
+                table[[f"{method}{setting}" for method in ("Bin", "PAV", "Platt")]].mean().idxmin()
+            )
+            claim = f"SBA{setting} beats binning, PAV and Platt in {name}."
+            gaps = table[f"SBA{setting}"] - table[rival]
+            yield over_data_sets(
+                claim, f"SBA{setting} less {rival!s}, the best of them", gaps, below=0
+            )
+        for rival in ("ClassT", "10-NNT"):
+            claim, gaps = f"SBAT beats {rival} in {name}.", table["SBAT"] - table[rival]
+            yield over_data_sets(claim, f"SBAT less {rival}", gaps, below=0)
+
+
+def _on_future_work(mse: pd.DataFrame, multiclass: pd.DataFrame) -> Iterator[dict[str, str]]:
+    for form in ("attributes", "distance"):
+        gaps = mse[f"SBAV, {form} weighted"] - mse["SBAV"]
+        yield over_data_sets(
+            f"Proposed: weighting by {form} improves SBA.", "Change in MSE", gaps, below=0
+        )
+    plain = np.abs(mse["SBAV, many"] - mse["SBAV"])
+    weighted = np.abs(mse["SBAV, many, distance weighted"] - mse["SBAV, distance weighted"])
+    claim = "Proposed: weighting by distance makes k matter less."
+    yield over_data_sets(
+        claim, "How far a larger k moves MSE, weighted less plain", weighted - plain, below=0
+    )
+    claim = "Proposed: with more classes, SBA beats one-against-rest calibrators."
+    gaps = multiclass["SBAV"] - multiclass[["BinV", "PAVV", "PlattV"]].min(axis="columns")
+    yield over_data_sets(claim, "MSE, SBAV less the best of them", gaps, below=0)
+
+
+class Similarity:
+    """`SimilarityBinning` on stored scores, with a problem's attributes encoded only once."""
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        categories = encoding.find_categories(table, None)
+        self._encoded = encoding.encode_ordinal(table, categories)
+        self._categorical = np.array([names is not None for names in categories])
+
+    def finder(self, trial: Trial, held: slice, scores: Floats) -> Callable[..., Floats]:
+        """A function that gives the class shares among each test row's nearest `held` rows."""
+        rows, labels = np.hstack([self._encoded[trial.rows], scores]), trial.labels[held]
+        categorical = np.append(self._categorical, np.zeros(scores.shape[1], dtype=bool))
+        voters = Voters(labels, np.ones(len(labels)), trial.labels.max() + 1)
+
+        def find(count: int, *, by_gain: bool = False, by_distance: bool = False) -> Floats:
+            weights = np.ones(len(categorical))
+            if by_gain:
+                columns = zip(rows[held].T, categorical, strict=True)
+                weights[:] = [gain_ratio(*each, labels, voters.weights) for each in columns]
+            distances = Distances(rows[held], categorical, weights)
+            count = min(count, len(labels))
+            return neighbour_shares(
+                rows[trial.test], distances, voters, count, by_distance=by_distance
+            )
+
+        return find

@@ -1,1 +1,0 @@
-"""The search for the most profitable mailing policy, on training rows alone."""

@@ -1,0 +1,152 @@
+"""Nested cross-validation of the policy search, on a large grid, beside the paper's classifiers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from oddsmith import decisions
+from oddsmith.arrays import Floats
+from oddsmith.campaign.fitting import start_search
+from oddsmith.campaign.model import Campaign
+from oddsmith.data.dataset import Dataset
+from oddsmith.data.splits import is_training, resplit
+from oddsmith.files.stages import read_json, read_table, write_json
+from oddsmith.models.policy import assemble, predict
+from oddsmith.models.search import Choice, Search, describe
+from oddsmith.report.results import Results
+from oddsmith.stats.comparison import draw_sums, estimate, paired_difference
+from oddsmith.studies import Job
+from oddsmith.studies.drish import names
+from oddsmith.studies.drish.evaluation import squared_errors
+from oddsmith.studies.drish.policies import paper_policies
+
+BEST, BEST_SVM, EVERYONE = "BEST", "BEST SVM", "MAIL EVERYONE"
+
+# Each policy's probability and expected gift for some people.
+Predictions = dict[str, tuple[Floats, Floats]]
+
+
+def fit(job: Job) -> None:
+    """Search the training rows, write the choice down, and save it as a campaign."""
+    training, (choice_path, campaign_path) = Dataset.read(job.inputs).training, job.outputs
+    search = start_search(training, job.plan, job.plan["seed"])
+    choices, tried = choose(search, job.plan)
+    written = {name: choice._asdict() for name, choice in choices.items()}
+    write_json({"choices": written, "tried": tried}, choice_path)
+    Campaign.around(assemble(search.fit(choices[BEST]), tried), training).save(campaign_path)
+
+
+def measure(job: Job) -> dict[str, pd.DataFrame]:
+    """One repeat of nested cross-validation, or the written choice on the test rows."""
+    past = Dataset.read(job.inputs)
+    if "repeat" in job.plan:
+        return nested(past, job.plan, job.plan["repeat"])
+    written, test = read_json(job.inputs["choice"]), past.test
+    choices = {name: Choice.from_json(each) for name, each in written["choices"].items()}
+    predicted = _searched(start_search(past.training, job.plan, job.plan["seed"]), choices, test)
+    # The paper's classifiers are the very ones of the main tables.
+    gifts = read_table(job.inputs["gifts"])["expected_gift"].to_numpy()
+    unseen = ~is_training(past.people)
+    for model, path in zip(_rivals(job.plan), job.inputs["rivals"], strict=True):
+        probability = read_table(path)["probability"].to_numpy()
+        predicted[names.calibrated_name(model)] = probability[unseen], gifts[unseen]
+    return {
+        "predictions": _as_table(predicted, test).assign(split="test", repeat=0),
+        "tried": pd.DataFrame(written["tried"]),
+    }
+
+
+def choose(search: Search, plan: Mapping[str, Any]) -> tuple[dict[str, Choice], dict[str, Any]]:
+    """The best policy, the best that is one SVM if the plan has any, and all that was tried."""
+    choice, tried = search.choose()
+    choices = {BEST: choice}
+    if svms := [name for name, model in plan["models"].items() if model["learner"] == "svm"]:
+        choices[BEST_SVM] = choice._replace(classifiers=next(iter(search.rank_classifiers(svms))))
+    return choices, tried
+
+
+def nested(past: Dataset, plan: Mapping[str, Any], seed: int) -> dict[str, pd.DataFrame]:
+    """Predict each fold of the training rows, from a whole search that is made without it."""
+    folds, tables, chosen = plan["outer_folds"], [], []
+    for fold in range(1, folds + 1):
+        share = plan["calibration_share"]
+        rows = past.subset(
+            resplit(past.people, calibration_share=share, seed=seed, fold=(fold, folds))
+        )
+        search, test = start_search(rows.training, plan, seed), rows.test
+        choices, _ = choose(search, plan)
+        predicted, rivals = _searched(search, choices, test), _rivals(plan)
+        for model, policy in zip(rivals, paper_policies(rows, rivals, plan), strict=True):
+            predicted[names.calibrated_name(model)] = predict(policy, test.X)
+        tables.append(_as_table(predicted, test).assign(split="cv", repeat=seed, fold=fold))
+        chosen.append(("probability", describe(choices[BEST].classifiers)))
+        chosen.append(("gift", describe(choices[BEST].gift_models)))
+    return {
+        "predictions": pd.concat(tables),
+        "chosen": pd.DataFrame(chosen, columns=["part", "candidate"]),
+    }
+
+
+def summarise(measured: Results) -> dict[str, pd.DataFrame]:
+    """The policies on unseen rows, and how often the outer folds chose each candidate."""
+    tried, predictions = measured.tables["tried"], measured.tables["predictions"]
+    keys = pd.MultiIndex.from_frame(tried[["part", "candidate"]])
+    times = measured.tables["chosen"].value_counts().reindex(keys, fill_value=0)
+    by_split = predictions.groupby("split")
+    return {
+        "best_policies": pd.concat(judge(rows, measured.settings) for _, rows in by_split),
+        "best_search": tried.assign(times=times.to_numpy()),
+    }
+
+
+def judge(predictions: pd.DataFrame, settings: Mapping[str, Any]) -> pd.DataFrame:
+    """A row a policy. Every repeat predicts the same people, and figures are means over repeats.
+
+    Intervals resample people, with all their repeats. Profit is NaN if any gift is unknown.
+    """
+    cost = settings["cost"]
+    mail = decisions.mail(predictions["probability"], predictions["expected_gift"], cost)
+    rows = predictions.assign(mail=mail)
+    everyone = rows[rows["policy"] == BEST].assign(policy=EVERYONE, mail=True, probability=np.nan)
+    rows, people = pd.concat([rows, everyone]), predictions["person"].nunique()
+    rows = rows.assign(
+        mse=squared_errors(rows["label"], rows["probability"]) / people,
+        profit=rows["mail"] * (rows["gift"] - cost),
+    )
+    policies = list(rows["policy"].unique())
+    by_person = rows.groupby(["person", "policy"])[["mse", "profit"]].mean().unstack()
+    resampling = {"rounds": settings["bootstrap_rounds"], "seed": settings["seed"]}
+    records: list[dict[str, Any]] = [
+        {"policy": k, "split": rows["split"].iloc[0]} for k in policies
+    ]
+    for name in ("mse", "profit"):
+        terms = by_person[name][policies]
+        draws = draw_sums(terms.fillna(0), **resampling)
+        draws[np.isnan(terms.to_numpy()).any(axis=0)] = np.nan
+        for record, each in zip(records, draws, strict=True):
+            record |= estimate(each).columns(name)
+            record |= paired_difference(draws[0], each).columns(f"best_less_{name}")
+    by_repeat = rows.groupby(["policy", "repeat"])[["profit", "mail"]].sum(skipna=False)
+    totals = by_repeat.groupby("policy").agg(
+        lowest_profit=("profit", "min"), highest_profit=("profit", "max"), mailed=("mail", "mean")
+    )
+    table = pd.DataFrame(records).join(totals, on="policy")
+    return table.assign(rows=people, repeats=rows["repeat"].nunique())
+
+
+def _rivals(plan: Mapping[str, Any]) -> list[str]:
+    return [*names.svm_models([], [plan["c_pos_reference"]]), names.NAIVE_BAYES_MODEL]
+
+
+def _searched(search: Search, choices: Mapping[str, Choice], new: Dataset) -> Predictions:
+    return {name: predict(assemble(search.fit(each)), new.X) for name, each in choices.items()}
+
+
+def _as_table(predicted: Predictions, new: Dataset) -> pd.DataFrame:
+    people = new.people[["person", "label", "gift"]]
+    return pd.concat(
+        people.assign(policy=name, probability=probability, expected_gift=gifts)
+        for name, (probability, gifts) in predicted.items()
+    )

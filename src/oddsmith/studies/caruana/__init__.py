@@ -1,1 +1,0 @@
-"""Niculescu-Mizil and Caruana (2005): ten learners, before and after calibration."""

@@ -1,1 +1,0 @@
-"""Drish (2001): calibrated probabilities from SVMs, and the profit that they earn."""

@@ -1,1 +1,0 @@
-"""The questions that Drish (2001) leaves open, put to any campaign."""

@@ -1,0 +1,109 @@
+"""A data set's rows by part, the paper's way of judging an SVM on them, and ways to choose one."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from oddsmith import decisions, metrics
+from oddsmith.arrays import Bools, Floats
+from oddsmith.calibrators import Binning, Calibrator
+from oddsmith.calibrators.diagnostics import tolerating_bad_models
+from oddsmith.data.splits import stratified_folds
+from oddsmith.models.base import scores
+from oddsmith.models.naive_bayes import NaiveBayes
+from oddsmith.models.search import calibrate_out_of_fold
+from oddsmith.stats.comparison import draw_sums, paired_difference
+from oddsmith.studies.drish.calibration import study_calibrator
+from oddsmith.studies.drish.evaluation import squared_errors
+from oddsmith.studies.questions.grids import Pool, Setting, scores_of
+
+TRAINING = "fit", "calibration"
+
+
+@dataclass(frozen=True)
+class Testbed:
+    """`features` are scaled. They, and all scores, have a row for each of `people`."""
+
+    people: pd.DataFrame
+    features: Floats
+    plan: Mapping[str, Any]
+
+    @property
+    def positive(self) -> Bools:
+        return self.people["label"].to_numpy()
+
+    def among(self, *parts: str) -> Bools:
+        return self.people["part"].isin(parts).to_numpy()
+
+    def rows(self, *parts: str) -> tuple[Floats, Bools]:
+        return self.features[self.among(*parts)], self.positive[self.among(*parts)]
+
+    def svm_scores(self, setting: Setting) -> Floats:
+        """For the rows that the SVM was not fitted on."""
+        return scores_of(
+            setting, self.features, self.positive, self.among("fit"), ~self.among("fit")
+        )
+
+    def calibrated(
+        self,
+        scored: Floats,
+        calibrator: Calibrator | None = None,
+        on: tuple[str, ...] = TRAINING[1:],
+    ) -> Floats:
+        """The test rows' probabilities, by default from the run's own calibrator."""
+        calibrator, rows = calibrator or study_calibrator(self.plan), self.among(*on)
+        with tolerating_bad_models():
+            calibrator.fit(scored[rows], self.positive[rows])
+        return calibrator.predict(scored[self.among("test")])
+
+    def calibrated_naive_bayes(self) -> Floats:
+        """The paper's best classifier, on the test rows."""
+        model = NaiveBayes(self.plan["naive_bayes_intervals"]).fit(*self.rows(*TRAINING))
+        return self.calibrated(scores(model, self.features), on=TRAINING)
+
+    def compare(self, group: str, variants: Mapping[str, Floats], reference: str) -> pd.DataFrame:
+        """One group of a question's table, from probabilities for the test rows."""
+        positive = self.positive[self.among("test")]
+        errors = np.column_stack([squared_errors(positive, each) for each in variants.values()])
+        sums = draw_sums(errors, rounds=self.plan["bootstrap_rounds"], seed=self.plan["seed"])
+        draws = dict(zip(variants, sums / len(positive), strict=True))
+        return pd.DataFrame(
+            {"group": group, "variant": name, "test_mse": each[0], "reference": reference}
+            | paired_difference(each, draws[reference]).columns("gap")
+            for name, each in draws.items()
+        )
+
+    def choose(self, pool: Pool, scorer: Callable[[Floats], float]) -> Setting:
+        """The setting that scores highest on the calibration rows. The earlier one wins a draw."""
+        return max(pool, key=lambda setting: scorer(pool[setting][self.among("calibration")]))
+
+    # The scorers, which take the calibration rows' scores.
+
+    def f1(self, held_out: Floats) -> float:
+        return metrics.f1(self._held_out_labels, held_out > 0)
+
+    def auc(self, held_out: Floats) -> float:
+        return metrics.auc(self._held_out_labels, held_out)
+
+    def log_likelihood(self, held_out: Floats) -> float:
+        return -metrics.log_loss(self._held_out_labels, self._binned_out_of_fold(held_out))
+
+    def profit(self, held_out: Floats) -> float:
+        """`people` must have expected gifts. Those whose gift is unknown are left out."""
+        people, cost = self.people[self.among("calibration")], self.plan["cost"]
+        mailed = decisions.mail(self._binned_out_of_fold(held_out), people["expected_gift"], cost)
+        known = people["gift"].notna().to_numpy()
+        return metrics.profit(people["gift"][known], mailed[known], cost)
+
+    @property
+    def _held_out_labels(self) -> Bools:
+        return self.positive[self.among("calibration")]
+
+    def _binned_out_of_fold(self, held_out: Floats) -> Floats:
+        # Smoothed, so that one surprise in a small bin cannot make the log-loss infinite.
+        binning, positive = Binning(bins=self.plan["bins"], smoothing=2), self._held_out_labels
+        fold_of = stratified_folds(positive, 5, self.plan["seed"])
+        return calibrate_out_of_fold(binning, held_out, positive, fold_of)

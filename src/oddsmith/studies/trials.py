@@ -1,0 +1,155 @@
+"""Fit learners in random divisions of a problem, and keep their scores for any calibrator."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn import config_context
+from sklearn.model_selection import ParameterGrid
+
+from oddsmith.arrays import Floats, Ints
+from oddsmith.data.encoding import Encoder, Scaler
+from oddsmith.data.splits import stratified_order
+from oddsmith.files.stages import read_table, write_table
+from oddsmith.models.base import score_type, scores
+from oddsmith.models.table import make_learner
+from oddsmith.studies import Job
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Some of a problem's `rows`, in order: those to fit on, to calibrate on, and to test on.
+
+    Every other index counts places in that order. `rounds` are bootstrap samples of `training`.
+    """
+
+    rows: Ints
+    labels: Ints
+    fit: slice
+    calibration: slice
+    test: slice
+    rounds: list[Ints]
+
+    @property
+    def training(self) -> slice:
+        return slice(0, self.calibration.stop)
+
+    def out_of_bag(self, drawn: Ints) -> Ints:
+        return np.flatnonzero(np.bincount(drawn, minlength=self.training.stop) == 0)
+
+
+@dataclass(frozen=True)
+class Run:
+    """One learner in one trial. `scores` holds every row's, by fit and then by setting."""
+
+    learner: str
+    gives: str
+    number: int
+    trial: Trial
+    scores: dict[str, dict[str, Floats]]
+
+    def only(self, fit: str) -> Floats:
+        """The scores of a learner that has one setting."""
+        (scores,) = self.scores[fit].values()
+        return scores
+
+    def record(self, **measurements: Any) -> dict[str, Any]:
+        """A row of a table of measurements."""
+        return {"learner": self.learner, "trial": self.number, **measurements}
+
+
+def draw_trials(labels: Ints, experiment: Mapping[str, Any], seed: int) -> Iterator[Trial]:
+    """The same for every learner. `experiment["split"]` gives counts or shares of the rows."""
+    for number in range(experiment["trials"]):
+        random = np.random.default_rng([seed, number])
+        rows = stratified_order(labels, random)[: experiment.get("rows")]
+        sizes = (experiment["split"][part] for part in ("fit", "calibration"))
+        fit, end = np.cumsum([round(size * len(rows)) if size < 1 else size for size in sizes])
+        rounds = [
+            _bootstrap(labels[rows[:end]], random) for _ in range(experiment.get("rounds", 0))
+        ]
+        yield Trial(rows, labels[rows], slice(0, fit), slice(fit, end), slice(end, None), rounds)
+
+
+def fit(job: Job) -> None:
+    """Write each learner's scores for one problem, unless those there came from the same recipe."""
+    problem, content = read_table(job.inputs["problem"]), Path(job.inputs["problem"]).read_bytes()
+    for path in map(Path, job.outputs):
+        recipe = job.plan["experiment"], job.plan["learners"][path.stem], job.plan["seed"]
+        key = hashlib.sha256(content + json.dumps([*recipe, job.code]).encode()).hexdigest()
+        if path.exists() and read_table(path).attrs.get("key") == key:
+            logger.info("Keeping the scores of %s", path.stem)
+            continue
+        table = fit_learner(problem, *recipe)
+        table.attrs["key"] = key
+        write_table(table, path)
+
+
+def fit_learner(
+    problem: pd.DataFrame, experiment: Mapping[str, Any], model: Mapping[str, Any], seed: int
+) -> pd.DataFrame:
+    """The score of each trial's rows, from each setting fitted on each set of training rows.
+
+    `attrs["scores"]` names the columns of each fit and setting: one for each class, or of two
+    classes, for the second alone.
+    """
+    (numbers, indicators), tables = _encode(problem.drop(columns="label")), []
+    names: dict[str, dict[str, list[str]]] = {}
+    for number, trial in enumerate(draw_trials(problem["label"].to_numpy(), experiment, seed)):
+        logger.info("%s, trial %d of %d", model["learner"], number + 1, experiment["trials"])
+        scaler = Scaler().fit(numbers[trial.rows[trial.training]])
+        features = np.hstack([scaler.transform(numbers[trial.rows]), indicators[trial.rows]])
+        fits = {name: getattr(trial, name) for name in experiment["fits"]}
+        fits |= {f"round {index}": drawn for index, drawn in enumerate(trial.rounds)}
+        columns: dict[str, Any] = {"trial": number, "row": trial.rows, "label": trial.labels}
+        for fit, rows in fits.items():
+            for options in ParameterGrid(model.get("grid", {})):
+                learner = make_learner(model["learner"], options, seed + len(columns))
+                # scikit-learn's checks take as long as a small fit.
+                with config_context(assume_finite=True, skip_parameter_validation=True):
+                    scored = scores(learner.fit(features[rows], trial.labels[rows]), features)
+                setting = ", ".join(f"{key}={value}" for key, value in options.items()) or "default"
+                by_class = scored.reshape(len(scored), -1).T
+                added = {f"{fit}, {setting}, {k}": column for k, column in enumerate(by_class)}
+                names.setdefault(fit, {})[setting] = list(added)
+                columns |= added
+        tables.append(pd.DataFrame(columns))
+    table = pd.concat(tables)
+    table.attrs = {"gives": score_type(learner), "scores": names}
+    return table
+
+
+def read_runs(job: Job) -> Iterator[Run]:
+    """Every learner's stored scores for the job's problem, trial by trial."""
+    labels = read_table(job.inputs["problem"])["label"].to_numpy()
+    trials = list(draw_trials(labels, job.plan["experiment"], job.plan["seed"]))
+    for path in map(Path, job.inputs["fitted"]):
+        table = read_table(path)
+        about, table.attrs = table.attrs, {}
+        for number, (_, rows) in enumerate(table.groupby("trial")):
+            scored = {
+                fit: {key: rows[names].to_numpy().squeeze() for key, names in settings.items()}
+                for fit, settings in about["scores"].items()
+            }
+            yield Run(path.stem, about["gives"], number, trials[number], scored)
+
+
+def _encode(attributes: pd.DataFrame) -> list[Floats]:
+    """The numbers, and the indicators. A column of only 0 and 1 counts as two categories."""
+    is_binary = attributes.select_dtypes("number").isin([0, 1]).all()
+    attributes = attributes.astype(dict.fromkeys(is_binary.index[is_binary], "category"))
+    encoder = Encoder().fit(attributes)
+    return np.hsplit(encoder.transform(attributes), [encoder.categories_.count(None)])
+
+
+def _bootstrap(labels: Ints, random: np.random.Generator) -> Ints:
+    classes = (np.flatnonzero(labels == label) for label in np.unique(labels))
+    return np.concatenate([random.choice(rows, len(rows)) for rows in classes])

@@ -1,1 +1,0 @@
-"""The first lesson: two classifiers on synthetic rows, before and after calibration."""

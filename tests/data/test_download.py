@@ -1,0 +1,79 @@
+import time
+
+import pytest
+import yaml
+
+from oddsmith.data.dataset import Layout, holds_outcomes, read_verified
+from oddsmith.data.download import any_reachable, download
+from oddsmith.errors import InputError
+from tests.support.mirror import mirror, refusing_url
+
+LAYOUT = Layout(id="CONTROLN", label="TARGET_B", gift="TARGET_D")
+ROLES = {"cup98lrn.zip": "train", "valtargt.txt": "test_labels"}
+
+
+@pytest.fixture
+def server(generated):
+    with mirror(generated.parent) as running:
+        yield running
+
+
+@pytest.fixture
+def fetch(server, generated, tmp_path):
+    def fetch(name, *manners):
+        expect = yaml.safe_load(generated.read_text())["files"][ROLES[name]]["expect"]
+        download(
+            [f"{server.url(manner)}/{name}" for manner in manners],
+            tmp_path / name,
+            lambda path, url: read_verified(
+                path, LAYOUT, labelled=True, described={"expect": expect}, name=url
+            ),
+            retry_pauses=[0],
+        )
+        return (tmp_path / name).read_bytes()
+
+    return fetch
+
+
+@pytest.mark.parametrize("name", ROLES)
+@pytest.mark.parametrize("fault", ["cut", "cut-unannounced", "html", "absent"])
+def test_a_bad_copy_is_never_kept_and_the_next_mirror_is_used(
+    fetch, generated, tmp_path, name, fault
+):
+    with pytest.raises(InputError, match=f"(?s)No mirror served .*/{fault}/.*data_dir"):
+        fetch(name, fault)
+    assert not list(tmp_path.iterdir())
+    assert fetch(name, fault, "good") == (generated.parent / name).read_bytes()
+
+
+def test_a_passing_fault_is_retried(fetch, server):
+    assert fetch("valtargt.txt", "flaky").startswith(b"CONTROLN")
+    assert len(server.requests) == 2
+
+
+@pytest.mark.parametrize(
+    ("manners", "reachable"),
+    [(["good"], True), (["silent", "good"], True), (["html", "absent"], False)],
+)
+def test_only_a_mirror_that_serves_data_counts_as_reachable(server, manners, reachable):
+    assert any_reachable([f"{server.url(each)}/valtargt.txt" for each in manners]) is reachable
+
+
+def test_the_probe_gives_up_on_a_dead_network(server):
+    started = time.monotonic()
+    with refusing_url() as refusing:
+        assert not any_reachable([refusing, f"{server.url('silent')}/valtargt.txt"], seconds=0.2)
+    assert time.monotonic() - started < 10
+
+
+def test_a_download_is_verified_with_its_reader_options(tmp_path):
+    (tmp_path / "a.csv").write_text("CONTROLN;TARGET_B;TARGET_D\n1;ja;1,250\n2;nee;0\n")
+    described = {"decimal": "comma", "positive": "ja", "expect": {"gift_total": 1.25}}
+    table = read_verified(tmp_path / "a.csv", LAYOUT, labelled=True, described=described)
+    assert table.labels("TARGET_B").tolist() == [True, False]
+
+
+def test_only_the_past_has_outcomes():
+    roles = ["train", "test", "test_labels", "prospects", "do_not_mail"]
+    assert [role for role in roles if holds_outcomes(role, roles)] == ["train", "test_labels"]
+    assert holds_outcomes("test", ["train", "test"])

@@ -1,0 +1,54 @@
+import numpy as np
+import pandas as pd
+from sklearn.preprocessing import StandardScaler
+
+from oddsmith.models.standard import logistic
+from oddsmith.studies import Job, trials
+from oddsmith.studies.trials import draw_trials
+
+EXPERIMENT = {"trials": 2, "split": {"fit": 0.5, "calibration": 0.2}, "fits": ["fit"]}
+LOGISTIC = {"learner": "logistic", "grid": {"c": [0.1, 1]}}
+LABELS = np.arange(200) % 2
+PROBLEM = pd.DataFrame({"0": np.random.default_rng(0).normal(LABELS), "label": LABELS})
+
+
+def fitted(folder, learners, code="first"):
+    PROBLEM.to_parquet(folder / "problem.parquet")
+    paths = [folder / f"{name}.parquet" for name in learners]
+    plan = {"experiment": EXPERIMENT, "learners": learners, "seed": 3}
+    job = Job("a", {"problem": folder / "problem.parquet", "fitted": paths}, plan, paths, code)
+    trials.fit(job)
+    return job
+
+
+def test_parts_take_counts_or_shares_and_rounds_never_see_a_test_row():
+    experiment = {"trials": 2, "rows": 80, "split": {"fit": 0.5, "calibration": 10}, "rounds": 3}
+    first, second = draw_trials(np.arange(100) % 2, experiment, seed=0)
+    sizes = [len(first.rows[part]) for part in (first.fit, first.calibration, first.test)]
+    assert sizes == [40, 10, 30]
+    assert first.rows.tolist() != second.rows.tolist()
+    for drawn in first.rounds:
+        assert sorted([*set(drawn), *first.out_of_bag(drawn)]) == list(range(50))
+
+
+def test_stored_scores_are_those_of_a_model_that_saw_the_fit_rows_alone(tmp_path):
+    _, run = trials.read_runs(fitted(tmp_path, {"LR": LOGISTIC}))
+    rows = PROBLEM[["0"]].to_numpy()[run.trial.rows]
+    features = StandardScaler().fit(rows[:140]).transform(rows)
+    peer = (
+        logistic(0.1).set_params(solver="lbfgs").fit(features[:100], LABELS[run.trial.rows[:100]])
+    )
+    np.testing.assert_allclose(
+        run.scores["fit"]["c=0.1"], peer.predict_proba(features)[:, 1], atol=1e-3
+    )
+
+
+def test_changing_one_learner_refits_only_that_one(tmp_path):
+    def files_after(model, **code):
+        job = fitted(tmp_path, {"kept": LOGISTIC, "changed": model}, **code)
+        return np.array([path.stat().st_mtime_ns for path in job.outputs])
+
+    before = files_after(LOGISTIC)
+    after = files_after({"learner": "pruned_tree"})
+    assert (before == after).tolist() == [True, False]
+    assert (after != files_after({"learner": "pruned_tree"}, code="second")).all()

@@ -1,0 +1,145 @@
+# How each study's plan divides into jobs. studies.smk makes the rules.
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+CUP = [ROOT / "config/published/kdd-cup-1998.csv"] if settings.published else []
+
+
+@dataclass(kw_only=True)
+class Jobs:
+    """A study fits models for each of some units, and then measures each of some others.
+
+    The functions take a unit's name. They run only if the study does, so they may use the network.
+    """
+
+    data: str
+    reports: str
+    logs: str
+    published: list
+    fit_module: str
+    fit_inputs: dict
+    fit_outputs: list
+    fit_units: str
+    fit_plan: Callable
+    units: Callable
+    inputs: Callable
+    plan: Callable
+    summary_plan: Callable
+    labels: Callable = lambda unit: {}
+    fit_code: list = field(default_factory=list)
+
+
+def related_jobs(name):
+    """A unit is a problem. One job fits all of its learners, and keeps any current scores."""
+    plan = study_plan(ROOT, RELATED[name].plan or name, quick=settings.quick)
+    plan |= pick(SETTINGS, "seed", "quick") | {"name": name}
+    scores = [f"data/{name}/scores/{{unit}}/{learner}.parquet" for learner in plan["learners"]]
+    problem = PROBLEM.format(problem="{unit}")
+    return Jobs(
+        data=f"data/{name}",
+        reports=f"reports/{name}",
+        logs=f"logs/{name}",
+        published=published(plan.get("published")),
+        fit_module="trials",
+        fit_code=learners(*plan["learners"].values()),
+        fit_inputs={"problem": problem},
+        fit_outputs=[update(path) for path in scores],
+        fit_units=r"[\w-]+",
+        fit_plan=lambda unit: pick(plan, "experiment", "learners", "seed"),
+        units=lambda: console.available_or_exit(problem_source, plan["problems"]),
+        inputs=lambda unit: {
+            "problem": problem.format(unit=unit),
+            "fitted": expand(scores, unit=unit),
+        },
+        plan=lambda unit: pick(plan, "experiment", "protocol", "seed"),
+        labels=lambda unit: {"problem": unit},
+        summary_plan=lambda: plan | {"absent": problem_source.absent(plan["problems"])},
+    )
+
+
+def question_jobs():
+    """It fits grids of SVMs, and measures question by question."""
+    plan = study_plan(ROOT, "questions", quick=settings.quick)
+    plan |= pick(SETTINGS, "c_pos_reference", "c_neg", "gamma", "c_pos_grid", "grid_rows", "seed")
+    grid_plan = {
+        k: plan[k] for k in plan if not k.startswith(("bin", "timed", "seeds", "bags", "other"))
+    }
+    plan |= pick(SETTINGS, *CALIBRATOR_SETTINGS, "naive_bayes_intervals", "bootstrap_rounds")
+    widths = {f"width-{number}": {"width": width} for number, width in enumerate(plan["widths"])}
+    grid = f"{DATA}/questions/scores/{{unit}}.parquet"
+    ratios, broad = expand(grid, unit="ratios"), expand(grid, unit=["ratios", "sizes", *widths])
+    shares = pick(SETTINGS, "c_pos_split", "calibration_share")
+    # For each unit: what it adds to the plan, and to the inputs.
+    units = {
+        "settings": (
+            {"question": "settings", "cost": settings.cost},
+            {"people": f"{DATA}/full/gifts.parquet", "ratios": ratios, "broad": broad}
+            | {"kernels": expand(grid, unit="kernels")},
+        ),
+        "calibrators-paper": ({"question": "calibrators"}, {}),
+        "calibrators-tuned": ({"question": "calibrators"}, {"broad": broad}),
+        "timing": ({"question": "timing"}, {}),
+        "trees": ({"question": "trees"}, {"ratios": ratios}),
+        **{
+            f"seed-{seed}": ({"question": "seeds", "other_seed": seed, **shares}, {})
+            for seed in range(settings.seed, settings.seed + plan["seeds"])
+        },
+    }
+
+    def additions(unit):
+        if unit != "other_data":
+            return units[unit]
+        absent = problem_source.absent(plan["other_data"])
+        problems = expand(PROBLEM, problem=problem_source.available(plan["other_data"]))
+        return {"question": unit, "absent": absent}, {"problems": problems}
+
+    return Jobs(
+        **further("questions"),
+        published=[],
+        fit_module="questions.grids",
+        fit_inputs=scaled("full"),
+        fit_outputs=[grid],
+        fit_units="|".join(["ratios", "sizes", "kernels", *widths]),
+        fit_plan=lambda unit: grid_plan | widths.get(unit, {}),
+        units=lambda: [*units, "other_data"],
+        inputs=lambda unit: scaled("full") | additions(unit)[1],
+        plan=lambda unit: plan | additions(unit)[0],
+        summary_plan=lambda: pick(SETTINGS, "c_pos_reference", "quick"),
+    )
+
+
+def best_jobs():
+    """It fits one search, and measures that on the test rows and in each nested repeat."""
+    plan = study_plan(ROOT, "best", quick=settings.quick) | {"seed": settings.seed}
+    seeds = range(settings.seed, settings.seed + plan.pop("repeats"))
+    repeats = {f"repeat-{seed}": {"repeat": seed} for seed in seeds}
+    rivals = [*names.svm_models([], [settings.c_pos_reference]), names.NAIVE_BAYES_MODEL]
+    test = {
+        "choice": f"{DATA}/best/choice.json",
+        "gifts": f"{DATA}/full/gifts.parquet",
+        "rivals": expand(PROBABILITIES, fit="full", model=rivals),
+    }
+    paper = PAPER | pick(SETTINGS, "c_pos_reference", "calibration_share")
+    return Jobs(
+        **further("best"),
+        published=CUP,
+        fit_module="best.analysis",
+        fit_code=MODEL_CODE,
+        fit_inputs=dataset("full"),
+        fit_outputs=[f"{DATA}/{{unit}}/choice.json", f"{REPORTS}/campaigns/{{unit}}.json"],
+        fit_units="best",
+        fit_plan=lambda unit: plan,
+        units=lambda: ["test", *repeats],
+        inputs=lambda unit: dataset("full") | (test if unit == "test" else {}),
+        plan=lambda unit: plan | paper | repeats.get(unit, {}),
+        summary_plan=lambda: pick(SETTINGS, "cost", "bootstrap_rounds", "seed", "quick"),
+    )
+
+
+def further(name):
+    return {"data": f"{DATA}/{name}", "reports": REPORTS, "logs": LOGS}
+
+
+JOBS = {name: related_jobs(name) for name in RELATED}
+JOBS |= {"questions": question_jobs(), "best": best_jobs()}
