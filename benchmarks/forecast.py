@@ -11,7 +11,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from oddsmith.campaign.mailing import forecast
 from scipy.stats import binomtest
 
 from oddsmith import decisions

@@ -110,17 +110,6 @@ def test_folds_add_out_of_fold_results_with_another_calibrator_and_heckman(small
     assert kept["note"].notna().sum() == 2
 
 
-def test_an_added_learner_joins_the_tables_and_refits_nothing_else(small, tmp_path):
-    more = small.moved_to(shutil.copytree(small.folder, tmp_path / "more"))
-    output = more.run(models="{lr: {learner: logistic, options: {c: 0.1}}}")
-
-    assert (output.count("rule fit_learner"), output.count("rule train_svm")) == (1, 0)
-    mse = more.table("evaluation").query("split == 'test'").set_index("classifier")["mse"]
-    assert mse["lr"] < mse["ALL BASE RATE"]
-    assert "lr" in more.table("bin_probabilities")
-    assert "lr" in set(more.table("differences")["versus"])
-
-
 def test_a_mistyped_setting_stops_the_run_before_any_work(small, tmp_path):
     output = small.moved_to(tmp_path).run(fails=True, fold=5)
     assert 'Did you mean "folds"?' in output

@@ -10,7 +10,9 @@ CUP = [ROOT / "config/published/kdd-cup-1998.csv"] if settings.published else []
 class Jobs:
     """A study fits models for each of some units, and then measures each of some others.
 
-    The functions take a unit's name. They run only if the study does, so they may use the network.
+    `fit_plan`, `inputs`, `plan` and `labels` take a unit's name, and give its job's settings, its
+    files, and columns to add to its tables. `fit_units` is a pattern. The functions run only if the
+    study does, so they may ask the network which data sets can be had.
     """
 
     data: str
@@ -61,10 +63,9 @@ def related_jobs(name):
 def question_jobs():
     """It fits grids of SVMs, and measures question by question."""
     plan = study_plan(ROOT, "questions", quick=settings.quick)
-    plan |= pick(SETTINGS, "c_pos_reference", "c_neg", "gamma", "c_pos_grid", "grid_rows", "seed")
-    grid_plan = {
-        k: plan[k] for k in plan if not k.startswith(("bin", "timed", "seeds", "bags", "other"))
-    }
+    svm = pick(SETTINGS, "c_pos_reference", "c_neg", "gamma", "c_pos_grid", "grid_rows", "seed")
+    grid_plan = svm | pick(plan, "sizes", "large_size", "widths", "degrees", "kernel_sizes")
+    plan |= svm
     plan |= pick(SETTINGS, *CALIBRATOR_SETTINGS, "naive_bayes_intervals", "bootstrap_rounds")
     widths = {f"width-{number}": {"width": width} for number, width in enumerate(plan["widths"])}
     grid = f"{DATA}/questions/scores/{{unit}}.parquet"

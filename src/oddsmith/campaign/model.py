@@ -41,10 +41,9 @@ class Campaign:
         donors, rate = outcomes.responded & ~np.isnan(outcomes.gifts), outcomes.responded.mean()
         gifts = outcomes.gifts[donors]
         expected = policy.predict_amount(past.X[donors]).clip(gifts.mean() / 10)
-        # Sampling errors of the response rate and of the mean gift.
-        variance = (1 - rate) / outcomes.responded.sum() + gifts.var() / gifts.mean() ** 2 / len(
-            gifts
-        )
+        # The squared relative errors of the response rate and of the mean gift.
+        variance = (1 - rate) / outcomes.responded.sum()
+        variance += gifts.var() / gifts.mean() ** 2 / len(gifts)
         return cls(
             columns=past.columns,
             policy=policy,

@@ -1,10 +1,12 @@
 """The candidates of a search, and how a plan in config/studies names them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from oddsmith.calibrators import Calibrator, make_calibrator
+from oddsmith.checks import require_choice
+from oddsmith.data.columns import ROLES
 from oddsmith.models.table import make_gift_model, make_learner
 
 # What `MailingPolicy()` and `mailing` try.
@@ -61,7 +63,7 @@ class Grid:
     calibrators: Mapping[str, Calibrator]
     gift_models: Mapping[str, Candidate]
     folds: int
-    seed: int = field(kw_only=True)
+    seed: int
 
 
 def grid_from_plan(
@@ -70,7 +72,9 @@ def grid_from_plan(
     """`columns_of` gives the columns that have a role, for a model that keeps to those."""
 
     def candidate(estimator: Any, entry: Mapping[str, Any]) -> Candidate:
-        columns = columns_of(entry["columns"]) if columns_of and "columns" in entry else None
+        role = entry.get("columns", "all")
+        require_choice(role, "columns", [*ROLES, "all"])
+        columns = columns_of(role) if columns_of and role != "all" else None
         return Candidate(estimator, columns, entry.get("heckman", False))
 
     gift_models = plan["gift_models"]
@@ -87,5 +91,5 @@ def grid_from_plan(
             for name, entry in gift_models.items()
         },
         plan["inner_folds"],
-        seed=seed,
+        seed,
     )

@@ -1,5 +1,6 @@
 """How people answered a past mailing, checked, and with any freak gift held in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from oddsmith import checks
-from oddsmith.arrays import Bools, Floats, Ints
+from oddsmith.arrays import Bools, Floats
 from oddsmith.errors import InputError
 
 _FEWEST_ROWS = 10
@@ -26,7 +27,7 @@ class Outcomes:
     responded: Bools
     gifts: Floats
     weights: Floats | None
-    outliers: Ints
+    outliers: Sequence[int] = ()
 
     @classmethod
     def check(
@@ -48,18 +49,24 @@ class Outcomes:
         outliers = np.flatnonzero(counted & (gifts > limit))
         gifts[outliers] = known[known <= limit].max()
         weights = None if weights is None else weights / weights[counted].mean()
-        return cls(positive, gifts, weights, outliers)
+        return cls(positive, gifts, weights, outliers.tolist())
 
     @property
     def counts(self) -> Floats:
         """The weights, or 1 a row where there are none."""
         return np.ones(len(self.gifts)) if self.weights is None else self.weights
 
-    def weights_of(self, rows: Bools | Ints) -> Floats | None:
+    @property
+    def share_giving(self) -> float:
+        """Of the responders whose gift is known, the share who gave more than 0."""
+        known = self.responded & ~np.isnan(self.gifts)
+        return float(np.average(self.gifts[known] > 0, weights=self.weights_of(known)))
+
+    def weights_of(self, rows: Bools) -> Floats | None:
         return None if self.weights is None else self.weights[rows]
 
-    def take(self, rows: Bools | Ints) -> Self:
-        return type(self)(self.responded[rows], self.gifts[rows], self.weights_of(rows), rows[:0])  # type: ignore[arg-type]
+    def take(self, rows: Bools) -> Self:
+        return type(self)(self.responded[rows], self.gifts[rows], self.weights_of(rows))
 
 
 def _gifts_and_labels(amounts: ArrayLike, responded: ArrayLike | None) -> tuple[Floats, Bools]:

@@ -138,7 +138,7 @@ class MailingPolicy(BaseEstimator):
             _by_name(self.calibrators, "calibrators", make_calibrator) or small.calibrators,
             candidates("gift_models", make_gift_model) or small.gift_models,
             self.cv,
-            seed=seed,
+            seed,
         )
 
     def _adopt(self, parts: Parts, search_results: dict[str, list[Any]]) -> Self:

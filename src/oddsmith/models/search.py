@@ -6,6 +6,7 @@ and gamma deviance, so the best pair is the best of each.
 
 import logging
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -31,13 +32,15 @@ _MOST_CATEGORIES = 30
 # Candidates are compared on at most this many responders, and as many others.
 _MOST_ROWS_A_CLASS = 50_000
 
+# The names of classifiers, each with that of its calibrator.
+Pairs = tuple[tuple[str, str], ...]
 Member = TypeVar("Member", bound=Hashable)
 
 
 class Choice(NamedTuple):
     """The probability is the mean over (classifier, calibrator) pairs, and the gift likewise."""
 
-    classifiers: tuple[tuple[str, str], ...]
+    classifiers: Pairs
     gift_models: tuple[str, ...]
 
     @classmethod
@@ -96,7 +99,7 @@ class Search:
         table = dict(zip(("part", "candidate", "held_out_loss"), columns, strict=True))
         return Choice(classifiers, next(iter(by_deviance))), table
 
-    def rank_classifiers(self, names: Sequence[str]) -> dict[tuple[tuple[str, str], ...], float]:
+    def rank_classifiers(self, names: Sequence[str]) -> dict[Pairs, float]:
         """These classifiers with each calibrator, and means of them, by held-out log-loss."""
         kinds = {
             (name, calibrator): type(self._grid.classifiers[name].estimator)
@@ -107,41 +110,35 @@ class Search:
 
     def fit(self, choice: Choice) -> Parts:
         """The chosen models on every row, with calibrators from their held-out scores."""
-        rows, sample, members = self._all, self._sample, []
-        for name, calibrator in choice.classifiers:
-            logger.info("Fitting %s on %s rows", name, f"{len(rows.gifts):,}")
-            model, held_out = self._cross_fitted(name)
-            with tolerating_bad_models():
-                fitted = self._calibrator(calibrator, model).fit(
-                    held_out, sample.responded, sample.weights
-                )
-            members.append(
-                (clone(model).fit(self._whole_matrix, rows.responded, rows.weights), fitted)
-            )
-        classifier, gave = from_fitted(members), rows.gifts > 0
+        classifier = from_fitted([self._fit_calibrated(*pair) for pair in choice.classifiers])
+        rows, gave = self._all, self._all.gifts > 0
         inputs, gifts = self._whole_matrix[gave], rows.gifts[gave]
         # A Heckman term should be what new people get: a probability that did not see the answer.
-        probability = (
-            self._probability(choice.classifiers)[gave]
-            if sample is rows
-            else classifier.predict_proba(inputs)[:, 1]
-        )
+        if self._sample is rows:
+            probability = self._probability(choice.classifiers)[gave]
+        else:
+            probability = classifier.predict_proba(inputs)[:, 1]
         inputs, weights = np.column_stack([inputs, probability]), rows.weights_of(gave)
         gift_models = [
             self._on_columns(self._grid.gift_models[name]).fit(inputs, gifts, weights)
             for name in choice.gift_models
         ]
-        known = rows.responded & ~np.isnan(rows.gifts)
-        share = float(np.average(gave[known], weights=rows.weights_of(known)))
         gift_range = float(gifts.min()), float(gifts.max())
-        return Parts(self._encoder, classifier, gift_models, gift_range, share)
+        return Parts(self._encoder, classifier, gift_models, gift_range, rows.share_giving)
+
+    def _fit_calibrated(self, name: str, calibrator_name: str) -> tuple[OnColumns, Calibrator]:
+        (model, held_out), rows = self._cross_fitted(name), self._all
+        calibrator = self._calibrator(calibrator_name, model)
+        with tolerating_bad_models():
+            calibrator.fit(held_out, self._sample.responded, self._sample.weights)
+        logger.info("Fitting %s on %s rows", name, f"{len(rows.gifts):,}")
+        return clone(model).fit(self._whole_matrix, rows.responded, rows.weights), calibrator
 
     def _cross_fit_classifier(self, name: str) -> tuple[OnColumns, Floats]:
         logger.info("Trying %s", name)
-        model, sample = self._on_columns(self._grid.classifiers[name]), self._sample
-        return _cross_fit(
-            model, scores, self._matrix, sample.responded, sample.weights, self._fold_of
-        )
+        model = self._on_columns(self._grid.classifiers[name])
+        labels, weights = self._sample.responded, self._sample.weights
+        return _cross_fit(model, scores, self._matrix, labels, weights, self._fold_of)
 
     def _cross_fit_calibrator(self, name: str, calibrator: str) -> Floats:
         (model, held_out), sample = self._cross_fitted(name), self._sample
@@ -153,28 +150,25 @@ class Search:
             sample.weights,
         )
 
-    def _cross_fit_gift_model(self, name: str, classifiers: tuple[tuple[str, str], ...]) -> Floats:
+    def _cross_fit_gift_model(self, name: str, classifiers: Pairs) -> Floats:
         logger.info("Trying %s", name)
         model, gave = self._on_columns(self._grid.gift_models[name]), self._sample.gifts > 0
         donors = self._sample.take(gave)
         inputs = np.column_stack([self._matrix[gave], self._probability(classifiers)[gave]])
         # Donors get folds of their own, or unknown gifts could leave one empty.
         fold_of = stratified_folds(donors.responded, self._grid.folds, self._grid.seed)
-        return _cross_fit(model, OnColumns.predict, inputs, donors.gifts, donors.weights, fold_of)[
-            1
-        ]
+        gifts, weights = donors.gifts, donors.weights
+        return _cross_fit(model, OnColumns.predict, inputs, gifts, weights, fold_of)[1]
 
-    def _probability(self, classifiers: Sequence[tuple[str, str]]) -> Floats:
+    def _probability(self, classifiers: Pairs) -> Floats:
         return np.mean([self._held_out(*pair) for pair in classifiers], axis=0)
 
-    def _log_losses(self, classifiers: Sequence[tuple[str, str]]) -> Floats:
+    def _log_losses(self, classifiers: Pairs) -> Floats:
         probability = self._probability(classifiers)
         with np.errstate(divide="ignore"):  # an infinite loss just rules a candidate out
             return -np.log(np.where(self._sample.responded, probability, 1 - probability))
 
-    def _gift_deviances(
-        self, names: Sequence[str], classifiers: tuple[tuple[str, str], ...]
-    ) -> Floats:
+    def _gift_deviances(self, names: Sequence[str], classifiers: Pairs) -> Floats:
         gifts = self._sample.gifts[self._sample.gifts > 0]
         expected = np.mean([self._held_out_gifts(name, classifiers) for name in names], axis=0)
         ratios = gifts / expected.clip(gifts.min(), gifts.max())
@@ -235,7 +229,7 @@ def _cross_fit(
 
 def _rank(
     kinds: Mapping[Member, type],
-    losses_of: Callable[[Sequence[Member]], Floats],
+    losses_of: Callable[[tuple[Member, ...]], Floats],
     weights: Floats | None,
 ) -> dict[tuple[Member, ...], float]:
     """The mean loss of each candidate and of some ensembles: the choice first, then by loss.
@@ -248,7 +242,7 @@ def _rank(
     def mean(terms: Floats) -> float:
         return float(np.average(terms, weights=weights))
 
-    losses: dict[tuple[Member, ...], float] = {(each,): mean(losses_of([each])) for each in kinds}
+    losses: dict[tuple[Member, ...], float] = {(each,): mean(losses_of((each,))) for each in kinds}
     best_of_kind: dict[type, Member] = {}
     for (member,) in sorted(losses, key=losses.__getitem__):
         best_of_kind.setdefault(kinds[member], member)
@@ -274,5 +268,4 @@ def _sampled(matrix: Floats, outcomes: Outcomes, seed: int) -> tuple[Floats, Out
             weights[random.permutation(rows)[_MOST_ROWS_A_CLASS:]] = 0
     if (kept := weights > 0).all():
         return matrix, outcomes
-    sample = outcomes.take(kept)
-    return matrix[kept], Outcomes(sample.responded, sample.gifts, weights[kept], sample.outliers)
+    return matrix[kept], replace(outcomes, weights=weights).take(kept)

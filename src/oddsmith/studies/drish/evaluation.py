@@ -39,13 +39,8 @@ def decide(
     }
     if is_fold:
         people = people[~is_training(people)].assign(part="cv")
-    people = people[["person", "part", "label", "gift", "expected_gift"]].astype(
-        {"part": "category"}
-    )
-    table = pd.concat(
-        people.assign(classifier=name, probability=each).loc[people.index]
-        for name, each in probabilities.items()
-    )
+    people = people[["person", "part", "label", "gift", "expected_gift"]]
+    table = pd.concat(people.assign(classifier=k, probability=p) for k, p in probabilities.items())
     mail = decisions.mail(table["probability"], table["expected_gift"], cost)
     return table.assign(mail=mail)
 
@@ -56,14 +51,13 @@ def sample(decided: pd.DataFrame, split: str) -> dict[str, pd.DataFrame]:
     A SPLIT model's SVM never saw the calibration rows, though its bins and the gift model did.
     Models that were fitted on those rows are left out of that sample.
     """
-    rows = decided[
-        decided["part"].isin(["fit", names.CALIBRATION] if split == "train" else [split])
-    ]
-    found = {
-        str(k): each.sort_values("person") for k, each in rows.groupby("classifier", sort=False)
-    }
-    fitted = [*names.svms_among(found, "all"), names.NAIVE_BAYES, names.BINNED_NAIVE_BAYES]
-    return {k: each for k, each in found.items() if split != names.CALIBRATION or k not in fitted}
+    parts = ["fit", names.CALIBRATION] if split == "train" else [split]
+    by_classifier = decided[decided["part"].isin(parts)].groupby("classifier", sort=False)
+    found = {str(name): rows.sort_values("person") for name, rows in by_classifier}
+    if split == names.CALIBRATION:
+        for name in (*names.svms_among(found, "all"), names.NAIVE_BAYES, names.BINNED_NAIVE_BAYES):
+            found.pop(name, None)
+    return found
 
 
 def evaluate(
@@ -92,9 +86,9 @@ def with_selection_note(evaluation: pd.DataFrame, c_pos: float) -> pd.DataFrame:
     """F1 does not choose again inside each fold, and the cv rows of its choice say so."""
     chosen = [names.svm_name(protocol, c_pos) for protocol in ("all", "split")]
     noted = (evaluation["split"] == "cv") & evaluation["classifier"].isin(chosen)
-    return (
-        evaluation.assign(note=np.where(noted, SELECTION_NOTE, "")) if noted.any() else evaluation
-    )
+    if not noted.any():
+        return evaluation
+    return evaluation.assign(note=np.where(noted, SELECTION_NOTE, ""))
 
 
 def squared_errors(positive: ArrayLike, probability: ArrayLike) -> Floats:
