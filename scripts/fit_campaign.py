@@ -1,12 +1,15 @@
-"""Search the training rows for a policy."""
+"""Fit the chosen policy on every past row."""
 
-from oddsmith.campaign.fitting import choose_campaign, small_plan
+from oddsmith.campaign.fitting import refit_campaign, small_plan
 from oddsmith.data.dataset import Dataset
-from oddsmith.files.stages import write_json
+from oddsmith.files.stages import read_json
+from oddsmith.models.search import Choice
 from oddsmith.pipeline.job import job
 
 with job(snakemake.log[0]):
-    past = Dataset.read(snakemake.input)
-    campaign, choice = choose_campaign(past, small_plan(past), snakemake.params.seed)
+    past, choice = (
+        Dataset.read(snakemake.input),
+        Choice.from_json(read_json(snakemake.input.choice)),
+    )
+    campaign = refit_campaign(past, small_plan(past), choice, snakemake.params.seed)
     campaign.save(snakemake.output.campaign)
-    write_json(choice._asdict(), snakemake.output.choice)

@@ -69,6 +69,16 @@ def test_the_list_earns_nearly_the_most_possible_and_within_its_forecast(campaig
     assert forecast["drift"] == ""
 
 
+def test_nobody_on_the_do_not_mail_list_is_mailed_or_takes_a_place(campaign, tmp_path):
+    prospects = donors(200, seed=1)[0]
+    best = listed(campaign, tmp_path, prospects, quota=6)[0]["id"][:6].tolist()
+    (tmp_path / "stop.csv").write_text("\n".join(["Donor ID", *best[:3]]))
+    paths = {"prospects": tmp_path / "next.csv", "do_not_mail": tmp_path / "stop.csv"}
+    settings = SETTINGS | {"quota": 3, "files": {role: {} for role in paths}}
+    ranked, _ = draw_up_list(campaign, paths, settings)
+    assert ranked["id"][ranked["mail"]].tolist() == best[3:]
+
+
 def test_a_new_category_is_told(campaign, tmp_path, caplog):
     prospects = donors(20, seed=1)[0]
     prospects.loc[[3, 5], "region"] = "Nroth"

@@ -92,6 +92,18 @@ def test_a_mean_is_chosen_where_two_models_err_in_opposite_ways():
     assert policy.predict_amount([[0]]).tolist() == [25]
 
 
+@pytest.mark.parametrize(("rows", "choice"), [(80, "the mean of best + near"), (8000, "best")])
+def test_a_mean_gives_way_only_to_a_lead_of_a_standard_error(rows, choice):
+    class Near(DummyRegressor):
+        pass
+
+    near = Near(strategy="constant", constant=27)
+    models = {"best": DummyRegressor(strategy="constant", constant=25), "near": near}
+    policy = MailingPolicy(["spline_logistic"], models)
+    policy.fit(np.zeros((rows, 1)), np.resize([0, 0, 10, 40], rows))
+    assert chosen(policy)["gift"] == choice
+
+
 def test_a_margin_is_calibrated_on_held_out_scores():
     memory = MailingPolicy({"memory": DecisionTreeClassifier()}, ["mean"], calibrators=["platt"])
     probability = memory.fit(PAST[FEATURES], PAST["amount"]).predict_proba(NEW)[:, 1]
@@ -108,6 +120,18 @@ def test_weights_undo_a_file_that_kept_one_non_donor_in_five():
     rate = (PAST["amount"] > 0).mean()
     assert weighted.predict_proba(PAST)[:, 1].mean() == pytest.approx(rate, abs=0.01)
     np.testing.assert_allclose(rescaled.expected_profit(NEW, 2), weighted.expected_profit(NEW, 2))
+
+
+def test_weights_reach_the_gift_model():
+    amounts, weights = np.tile([0, 0, 10, 40], 20), np.tile([1, 1, 9, 1], 20)
+    policy = simple().fit(np.zeros((80, 1)), amounts, weights)
+    assert policy.predict_amount([[0]]) == pytest.approx([13])
+
+
+def test_no_expected_gift_lies_outside_the_past_ones():
+    policy = MailingPolicy(["spline_logistic"], ["least_squares"])
+    policy.fit(np.c_[np.tile([1, 2, 1, 2], 20)], np.tile([0, 0, 10, 20], 20))
+    assert policy.predict_amount([[-5], [1.5], [50]]) == pytest.approx([10, 15, 20])
 
 
 def test_rows_of_weight_0_are_as_if_dropped():

@@ -7,15 +7,6 @@ import pandas as pd
 
 HERE = Path(__file__).parent
 SURFACE = json.loads((HERE / "surface.json").read_text())
-RELATED = ["tutorial", "caruana", "zitnik", "bella", "leaderboard"]
-TARGETS = [
-    *("all", "preprocess", "train", "calibrate", "evaluate", "figures", "report", "mailing"),
-    *("questions", "best", "docs", "docs_findings", "docs_folds"),
-    *RELATED,
-    *(f"docs_{study}" for study in RELATED),
-    # The manual gives these to --forcerun, --set-resources and --set-threads.
-    *("draw_figure", "train_svm"),
-]
 
 
 def assert_columns_kept(path, table):

@@ -1,14 +1,9 @@
 """A program written against a release keeps working."""
 
-import re
-import subprocess
-import sys
-
 import pytest
 
 from tests.release import surface
-from tests.release.pinned import SURFACE, TARGETS
-from tests.workflow.conftest import ROOT
+from tests.release.pinned import SURFACE
 
 NAMES = surface.python_names()
 
@@ -56,8 +51,7 @@ def test_every_flag_and_setting_is_still_known(part):
     assert not any(lost.values()), lost
 
 
-def test_every_target_is_still_a_rule(tmp_path):
-    config = ["--config", "dataset=charity", "offline=true", "folds=2"]
-    command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--list-rules", *config]
-    listed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert set(TARGETS) <= set(re.findall(r"(?m)^\w+", listed.stdout))
+def test_every_target_and_every_stage_of_the_manual_is_still_a_rule():
+    stages = "split z_score try_c_pos train_svm score_svm naive_bayes calibrate_scores decide"
+    assert set(SURFACE["rules"]["targets"]) <= set(surface.rules("--list-target-rules"))
+    assert {*stages.split(), "predict_gifts", "draw_figure"} <= set(surface.rules("--list-rules"))

@@ -11,7 +11,7 @@ PRESENTATION = {"draw_figure", "paste_tables", "write_report"}
 FROM_DECISIONS = {"decide", "evaluate_decisions", *PRESENTATION}
 FROM_CALIBRATION = {"calibrate_scores", "bin_table", *FROM_DECISIONS}
 MAILING_PAGE = {"draw_mailing", "write_mailing", "write_report"}
-MAILING = {"fit_campaign", "refit_campaign", "check_campaign", *MAILING_PAGE}
+MAILING = {"fit_campaign", "choose_campaign", "check_campaign", *MAILING_PAGE}
 
 
 def test_a_second_run_does_nothing_and_needs_no_network(small):
@@ -63,7 +63,7 @@ def test_a_fix_in_the_solver_retrains(small, edit):
     edit("svm/libsvm.py")
     pending = small.pending()
     assert {"try_c_pos", "train_svm"} <= pending
-    assert not pending & {"z_score", "fit_learner"}
+    assert not pending & {"z_score", "naive_bayes"}
 
 
 def test_redrawing_a_figure_runs_nothing_else(small):

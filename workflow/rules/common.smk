@@ -39,7 +39,6 @@ wildcard_constraints:
     protocol="all|split",
     c_pos=r"\d[\d.e+-]*",
     svm=r"(all|split)-\d[\d.e+-]*",
-    learner="|".join(settings.learners),
     model="|".join([r"(all|split)-\d[\d.e+-]*", *settings.learners]),
 
 

@@ -6,16 +6,37 @@ MAILING_FACTS = [
 ]
 
 
-rule fit_campaign:
+rule choose_campaign:
     input:
         **dataset("{fit}"),
     output:
         campaign=f"{DATA}/{{fit}}/mailing/campaign.json",
         choice=f"{DATA}/{{fit}}/mailing/choice.json",
     log:
-        f"{LOGS}/fit_campaign/{{fit}}.log",
+        f"{LOGS}/choose_campaign/{{fit}}.log",
     benchmark:
-        f"{LOGS}/fit_campaign/{{fit}}.tsv"
+        f"{LOGS}/choose_campaign/{{fit}}.tsv"
+    conda:
+        ENV
+    resources:
+        **needs(2000, minutes=60),
+    params:
+        seed=settings.seed,
+        code=code("choose_campaign", *MODEL_CODE),
+    script:
+        "../../scripts/choose_campaign.py"
+
+
+rule fit_campaign:
+    input:
+        **dataset("full"),
+        choice=f"{DATA}/full/mailing/choice.json",
+    output:
+        campaign=f"{REPORTS}/campaign.json",
+    log:
+        f"{LOGS}/fit_campaign.log",
+    benchmark:
+        f"{LOGS}/fit_campaign.tsv"
     conda:
         ENV
     resources:
@@ -27,32 +48,11 @@ rule fit_campaign:
         "../../scripts/fit_campaign.py"
 
 
-rule refit_campaign:
-    input:
-        **dataset("full"),
-        choice=f"{DATA}/full/mailing/choice.json",
-    output:
-        campaign=f"{REPORTS}/campaign.json",
-    log:
-        f"{LOGS}/refit_campaign.log",
-    benchmark:
-        f"{LOGS}/refit_campaign.tsv"
-    conda:
-        ENV
-    resources:
-        **needs(2000, minutes=60),
-    params:
-        seed=settings.seed,
-        code=code("refit_campaign", *MODEL_CODE),
-    script:
-        "../../scripts/refit_campaign.py"
-
-
 rule check_campaign:
     input:
         **COLUMNS,
         splits=expand(rules.split.output.people, fit=["full", *FOLDS]),
-        campaigns=expand(rules.fit_campaign.output.campaign, fit=["full", *FOLDS]),
+        campaigns=expand(rules.choose_campaign.output.campaign, fit=["full", *FOLDS]),
         choice=f"{DATA}/full/mailing/choice.json",
     output:
         check=f"{DATA}/mailing/check.json",
@@ -76,7 +76,7 @@ rule check_campaign:
 rule list_prospects:
     input:
         **pick(plan.paths, *NEXT),
-        campaign=rules.refit_campaign.output.campaign,
+        campaign=rules.fit_campaign.output.campaign,
     output:
         csv=f"{REPORTS}/mailing_list.csv",
         forecast=f"{DATA}/mailing/forecast.json",
@@ -120,5 +120,5 @@ rule mailing:
     """The fitted campaign, its page, and the mailing list if there are prospects."""
     input:
         f"{REPORTS}/mailing.html",
-        rules.refit_campaign.output,
+        rules.fit_campaign.output,
         rules.list_prospects.output if NEXT else [],

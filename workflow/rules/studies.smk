@@ -121,3 +121,17 @@ for study_name, study in (RELATED | FURTHER).items():
         input:
             rules.report.input if study_name in FURTHER else f"{jobs.reports}/index.html",
             drawn,
+
+
+# Targets of earlier releases, each with the study whose tables it stands for.
+for name, study_name in {
+    **dict.fromkeys(["best_choose", "best_test", "best_judge"], "best"),
+    **dict.fromkeys(["question_settings", "question_timing", "question_trees"], "questions"),
+    **dict.fromkeys(["question_other_data", "gather_questions"], "questions"),
+}.items():
+
+    rule:
+        name:
+            name
+        input:
+            tables_of(FURTHER[study_name]),

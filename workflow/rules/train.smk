@@ -101,24 +101,32 @@ rule score_svm:
         "../../scripts/score_svm.py"
 
 
-rule fit_learner:
-    input:
-        **scaled("{fit}"),
-    output:
-        model=f"{DATA}/{{fit}}/models/{{learner}}.json",
-        scores=f"{DATA}/{{fit}}/scores/{{learner}}.parquet",
-    log:
-        f"{LOGS}/fit_learner/{{fit}}/{{learner}}.log",
-    benchmark:
-        f"{LOGS}/fit_learner/{{fit}}/{{learner}}.tsv"
-    conda:
-        ENV
-    params:
-        entry=lambda wildcards: settings.learners[wildcards.learner],
-        seed=settings.seed,
-        code=lambda wildcards: code("fit_learner", *learners(settings.learners[wildcards.learner])),
-    script:
-        "../../scripts/fit_learner.py"
+for name, models in [("naive_bayes", [names.NAIVE_BAYES_MODEL]), ("fit_learner", settings.models)]:
+
+    rule:
+        name:
+            name
+        input:
+            **scaled("{fit}"),
+        output:
+            model=f"{DATA}/{{fit}}/models/{{learner}}.json",
+            scores=f"{DATA}/{{fit}}/scores/{{learner}}.parquet",
+        log:
+            f"{LOGS}/{name}/{{fit}}/{{learner}}.log",
+        benchmark:
+            f"{LOGS}/{name}/{{fit}}/{{learner}}.tsv"
+        wildcard_constraints:
+            learner="|".join(models) or "$^",
+        conda:
+            ENV
+        params:
+            entry=lambda wildcards: settings.learners[wildcards.learner],
+            seed=settings.seed,
+            code=lambda wildcards: code(
+                "fit_learner", *learners(settings.learners[wildcards.learner])
+            ),
+        script:
+            "../../scripts/fit_learner.py"
 
 
 SCORES = f"{DATA}/{{fit}}/scores/{{model}}.parquet"

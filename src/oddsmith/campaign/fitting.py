@@ -12,7 +12,7 @@ from oddsmith.data.columns import GIFT_INPUTS
 from oddsmith.data.dataset import Dataset
 from oddsmith.models.grid import SMALL_PLAN, grid_from_plan
 from oddsmith.models.policy import assemble, outlier_notice
-from oddsmith.models.search import Choice, Search, describe
+from oddsmith.models.search import Choice, Search
 from oddsmith.stats.comparison import draw_sums, paired_difference
 
 logger = logging.getLogger(__name__)
@@ -74,8 +74,7 @@ def check_campaigns(
     )
     campaign, past = fits[0]
     facts = {
-        "classifier": describe(choice.classifiers),
-        "gift_model": describe(choice.gift_models),
+        "choice": choice._asdict(),
         "rows": len(past.people),
         "training_rows": len(past.people) - len(tests[0].people),
         "folds": len(fits) - 1,

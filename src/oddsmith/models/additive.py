@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from oddsmith.arrays import Floats, Ints
-from oddsmith.models.base import Classifier
+from oddsmith.models.base import Classifier, fit_by_newton
 from oddsmith.models.standard import logistic
 
 _PIECES = 8
@@ -31,7 +31,7 @@ class SplineLogistic(Classifier):
         ramps = np.zeros((len(features), ends[-1] + 1), order="F")
         for column, cuts, block in zip(features.T, knots, np.hsplit(ramps, ends), strict=False):
             np.clip((column[:, None] - cuts[:-1]) / np.diff(cuts), 0, 1, out=block)
-        model = logistic(self.c).fit(ramps, labels, weights)
+        model = fit_by_newton(logistic(self.c), ramps, labels, weights)
         self.intercept_ = float(model.intercept_[0])
         self.knots_ = [cuts.tolist() for cuts in knots]
         rises = np.split(model.coef_[0], ends)[:-1]

@@ -117,6 +117,13 @@ def fit_weighted(estimator: Any, X: Floats, y: NDArray[Any], weights: Floats | N
     return estimator.fit(X, y)
 
 
+def fit_by_newton(regression: Any, X: Floats, y: NDArray[Any], weights: Floats | None) -> Any:
+    """Where no column helps, the start is the optimum, and scikit-learn would warn of that."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Line search of Newton")
+        return regression.fit(X, y, weights)
+
+
 def fitted_state(model: Any) -> dict[str, Any]:
     """A fitted model in JSON's types, for a person to read. Other libraries' parts are named."""
     return {name[:-1]: _plain(part) for name, part in vars(model).items() if name.endswith("_")}

@@ -1,6 +1,5 @@
 """Regressions of how much a person gives, if they give."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from sklearn.linear_model import GammaRegressor, HuberRegressor, LinearRegressio
 from oddsmith.arrays import Floats, Ints
 from oddsmith.data.encoding import Scaler
 from oddsmith.errors import InputError
-from oddsmith.models.base import GiftModel
+from oddsmith.models.base import GiftModel, fit_by_newton
 from oddsmith.models.columns import MOST_COLUMNS, forward_selection
 
 
@@ -87,10 +86,7 @@ class GammaRegression(GiftModel):
         design, total = design[:, self.terms_], len(gifts) if weights is None else weights.sum()
         ridge = RidgeCV(alphas=total * np.logspace(-4, 2, 25)).fit(design, np.log(gifts), weights)
         regression = GammaRegressor(alpha=ridge.alpha_ / total, solver="newton-cholesky")
-        # Where the mean is the optimum already, Newton's line search finds no step, and says so.
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Line search of Newton")
-            regression.fit(design, gifts, weights)
+        fit_by_newton(regression, design, gifts, weights)
         self.intercept_, self.coefficients_ = float(regression.intercept_), regression.coef_
 
     def _predict(self, inputs: Floats) -> Floats:

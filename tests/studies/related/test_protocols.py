@@ -116,7 +116,7 @@ CLAIMS = [
 @pytest.mark.parametrize(("study", "claim", "method", "loss"), CLAIMS)
 @pytest.mark.parametrize(
     ("shifts", "verdict"),
-    [([-1] * 6, "holds"), ([1] * 6, "fails"), ([-1, 1] * 3, "cannot tell")],
+    [([-1] * 6, "holds"), ([1] * 6, "fails"), ([-1, -1, -1, -1, -1, 1], "cannot tell")],
 )
 def test_a_verdict_follows_the_measurements(study, claim, method, loss, shifts, verdict):
     """Six copies of one problem, in which the method's loss is moved far down or far up."""

@@ -1,0 +1,12 @@
+"""Search the training rows for a policy."""
+
+from oddsmith.campaign.fitting import choose_campaign, small_plan
+from oddsmith.data.dataset import Dataset
+from oddsmith.files.stages import write_json
+from oddsmith.pipeline.job import job
+
+with job(snakemake.log[0]):
+    past = Dataset.read(snakemake.input)
+    campaign, choice = choose_campaign(past, small_plan(past), snakemake.params.seed)
+    campaign.save(snakemake.output.campaign)
+    write_json(choice._asdict(), snakemake.output.choice)
