@@ -38,7 +38,7 @@ gift_inputs:
            RAMNT_12, RAMNT_13, RAMNT_14, RAMNT_15, RAMNT_16, RAMNT_17, RAMNT_18, RAMNT_19,
            RAMNT_20, RAMNT_21, RAMNT_22, RAMNT_23, RAMNT_24]
     missing: 0
-# Giving history that was known before the mailing. Only `snakemake best` uses it.
+# Giving history that was known before the mailing. Only `best` and `mailing` use it.
 further_features: [AVGGIFT, MINRAMNT, MAXRAMNT, RAMNTALL, NGIFTALL, CARDGIFT, NUMPROM, CARDPROM,
                    NUMPRM12, CARDPM12, TIMELAG]
 
