@@ -1,0 +1,77 @@
+"""The time and memory of `oddsmith run mailing` on synthetic files, as rows and columns grow.
+
+    python benchmarks/mailing_size.py
+
+Each run starts from a CSV file of past recipients, and ranks as many prospects.
+"""
+
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+import psutil
+import yaml
+
+RESULTS = Path(__file__).parent / "results/mailing_size.csv"
+SHAPES = [(100_000, 10), (1_000_000, 10), (9_500, 479), (95_000, 48), (95_000, 479)]
+
+
+def synthetic(rows, columns, seed):
+    """As in the Cup's data: 5% respond, a column in seven is text, and one in five has gaps."""
+    random, table = np.random.default_rng(seed), {}
+    for number in range(columns):
+        values = random.lognormal(2.5, 0.6, rows).round(2 if number % 2 else 0)
+        if number % 7 == 6:
+            values = np.char.add(
+                "k", random.integers(40 if number % 3 else 4, size=rows).astype(str)
+            )
+        elif number % 5 == 4:
+            values[random.random(rows) < 0.3] = np.nan
+        table[f"c{number}"] = values
+    logs = [np.log(table[f"c{number}"].clip(1)) - 2.5 for number in range(4)]
+    log_odds = -3.1 - 0.5 * logs[0] + 0.6 * np.sin(2 * logs[2]) + 0.5 * logs[2] * logs[3]
+    gifts = (random.logistic(size=rows) < log_odds) * table["c1"] * random.gamma(6, 1 / 6, rows)
+    return pd.DataFrame(table | {"gift": gifts.round(2)})
+
+
+def run_mailing(folder):
+    """The seconds, and the largest sum of the memory of all the run's processes."""
+    command = [sys.executable, "-m", "oddsmith.cli", "run", "mailing", "--cores", "2"]
+    began, peak = time.perf_counter(), 0
+    with (folder / "output.txt").open("w") as output:
+        process = psutil.Popen(
+            [*command, "--config", "dataset=a.yaml"], cwd=folder, stdout=output, stderr=output
+        )
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+            time.sleep(0.1)
+    if process.returncode:
+        raise subprocess.SubprocessError((folder / "output.txt").read_text())
+    return round(time.perf_counter() - began), peak // 10**6
+
+
+def main():
+    records = []
+    for rows, columns in SHAPES:
+        with TemporaryDirectory() as name:
+            folder, files = Path(name), {"train": "past.csv", "prospects": "next.csv"}
+            for seed, file in enumerate(files.values()):
+                synthetic(rows, columns, seed).to_csv(folder / file, index=False)
+            features = [f"c{number}" for number in range(columns)]
+            definition = {"files": files, "gift": "gift", "features": features, "cost": 0.68}
+            (folder / "a.yaml").write_text(yaml.safe_dump(definition))
+            records.append((rows, columns, *run_mailing(folder)))
+            print(*records[-1], flush=True)
+    table = pd.DataFrame(records, columns=["rows", "columns", "seconds", "peak_mb"])
+    table.to_csv(RESULTS, index=False)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The data sets and the peers of benchmarks/policy.py."""
