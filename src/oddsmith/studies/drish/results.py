@@ -22,11 +22,8 @@ class Lookup:
     """`published` has the paper's three tables if the data set is the paper's."""
 
     def __init__(self, results: Results) -> None:
-        self.tables, self.published, self.settings = (
-            results.tables,
-            results.published,
-            results.settings,
-        )
+        self.tables, self.published = results.tables, results.published
+        self.settings = results.settings
         self.evaluation = pd.concat([self.tables["evaluation"], self.tables["calibration_rows"]])
 
     @property
