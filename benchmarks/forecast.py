@@ -16,9 +16,9 @@ import pandas as pd
 from policy_benchmarks.data import SETS
 from scipy.stats import binomtest, ttest_1samp
 
-from oddsmith.campaign.fit import fit_policy
 from oddsmith.campaign.forecast import forecast
 from oddsmith.campaign.model import Campaign
+from oddsmith.campaign.policies import Policies
 from oddsmith.data.dataset import Dataset
 
 RESULTS = Path(__file__).with_name("results") / "forecast.csv"
@@ -31,7 +31,7 @@ def one_round(mailing, rows, seed):
     X, gifts, cost = mailing.X, mailing.amounts[order[:rows]], np.full(rows, mailing.cost)
     people = pd.DataFrame({"person": range(rows), "gift": gifts, "label": gifts > 0})
     past = Dataset(people, X.iloc[order[:rows]].reset_index(drop=True), [])
-    corrected = Campaign.around(fit_policy(past, seed), past).corrected(past)
+    corrected = Campaign.around(Policies(seed)(past), past).corrected(past)
     prospects, found = order[rows : 2 * rows], {}
     for name, campaign in {"plain_": replace(corrected, correction=None), "": corrected}.items():
         scores = campaign.score(X.iloc[prospects])

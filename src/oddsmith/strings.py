@@ -1,5 +1,6 @@
 """Columns of text that behave alike under pandas 2 and 3: held in Arrow, with NaN for a gap."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -27,5 +28,18 @@ def as_strings(values: Any, index: Any = None) -> "pd.Series[str]":
 
 def fullmatch(text: "pd.Series[str]", pattern: str) -> "pd.Series[bool]":
     """False for a gap. pandas 2 would anchor only the first and last of a pattern's choices."""
-    found = pc.match_substring_regex(pa.array(as_strings(text)), f"^(?:{pattern})$")
+    return contains(text, f"^(?:{pattern})$")
+
+
+def contains(text: "pd.Series[str]", pattern: str) -> "pd.Series[bool]":
+    """False for a gap. pandas would first parse the pattern in Python, which is slow."""
+    found = pc.match_substring_regex(pa.array(as_strings(text)), pattern)
     return pd.Series(np.array(found.fill_null(False)), text.index)
+
+
+def replace_each(text: "pd.Series[str]", replacements: Mapping[str, str]) -> "pd.Series[str]":
+    """Replace each pattern in turn."""
+    cells = pa.array(text)
+    for pattern, replacement in replacements.items():
+        cells = pc.replace_substring_regex(cells, pattern, replacement)
+    return as_strings(cells, text.index)

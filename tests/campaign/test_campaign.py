@@ -11,6 +11,7 @@ from oddsmith.campaign.drift import count, profile_of, shifted
 from oddsmith.campaign.fit import outlier_notices, refit_campaign
 from oddsmith.campaign.forecast import forecast
 from oddsmith.campaign.model import Campaign, Scores, Scoring
+from oddsmith.campaign.policies import Policies
 from oddsmith.campaign.validation import campaign_error, score_test_rows, validate
 from oddsmith.data.dataset import Layout
 from oddsmith.data.splits import resplit
@@ -131,7 +132,7 @@ def test_the_test_rows_change_nothing_in_the_rfm_cells_that_are_judged_on_them(p
 def test_the_list_comes_from_the_choice_refitted_on_every_row(past, search):
     is_test = past.people["part"] == "test"
     people = past.people.assign(gift=past.people["gift"] * np.where(is_test, 2, 1))
-    refitted, _ = refit_campaign(replace(past, people=people), 0, search[1])
+    refitted, _ = refit_campaign(replace(past, people=people), Policies(0), search[1])
     growth = refitted.predict(past.X)[1].mean() / search[0].predict(past.X)[1].mean()
     assert growth == pytest.approx(1.3, abs=0.06)
     assert sum(refitted.profile["age"].counts) == len(people)
@@ -187,7 +188,7 @@ def test_a_steady_bias_widens_the_range_as_scatter_does():
 
 
 def test_with_one_past_mailing_the_range_still_allows_for_campaigns_that_differ(past):
-    campaign, backtests = refit_campaign(past, 0, None)
+    campaign, backtests = refit_campaign(past, Policies(0), None)
     assert not backtests
     # Student's 97.5% point is 4.303 at the two degrees of the assumed misses.
     assert campaign.campaign_error == pytest.approx(4.302653 * 0.2)

@@ -66,11 +66,10 @@ def test_path_contributions_are_lightgbms_shapley_values_where_the_two_must_agre
     matrix = X[["wave", "last", "noise"]].to_numpy()
     stumps = {"num_leaves": 2, "verbose": -1, "num_threads": 1}
     trees = lightgbm.train(stumps, lightgbm.Dataset(matrix, AMOUNTS), 30)
-    np.testing.assert_allclose(
-        boosting.path_contributions(trees.model_to_string().split("\n"), matrix),
-        trees.predict(matrix, pred_contrib=True)[:, :-1],
-        atol=1e-9,
-    )
+    columns, credits = boosting.path_contributions([trees.model_to_string().split("\n")], matrix)
+    shapley = trees.predict(matrix, pred_contrib=True)[:, :-1]
+    np.testing.assert_allclose(credits, shapley[:, columns], atol=1e-9)
+    assert not np.delete(shapley, columns, axis=1).any()
 
 
 @pytest.mark.parametrize(("interacts", "low", "high"), [(False, 0, 0.4), (True, 0.85, 1)])

@@ -7,6 +7,7 @@ import numpy as np
 
 from oddsmith.campaign.fit import TrainingSummary, choose_campaign
 from oddsmith.campaign.mailing import Prospects, plan_mailing, score_prospects
+from oddsmith.campaign.policies import Policies
 from oddsmith.campaign.record import ResponseRate
 from oddsmith.data.columns import describe_columns
 from oddsmith.data.dataset import map_to_numbers, select_columns
@@ -44,7 +45,7 @@ def prepared_past(folder, table, layout, features, **options):
 
 
 def searched(past):
-    return choose_campaign(past, seed=0)
+    return choose_campaign(past, Policies(0))
 
 
 def defined(paths, **keys):

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import chdtri
 
 from oddsmith.arrays import Floats, Ints
+from oddsmith.numerics.bins import assign_bands
 
 # Credit scorers take a population stability index above this for a large shift.
 _LARGE_SHIFT = 0.25
@@ -32,9 +33,9 @@ def profile_of(X: pd.DataFrame, weights: Floats | None = None) -> Profile:
     for name, column in X.items():
         edges = None
         if column.dtype != "category":
-            known = column.dropna().to_numpy() if column.notna().any() else np.zeros(1)
-            deciles = np.quantile(known, np.linspace(0, 1, 11), method="lower")
-            edges = np.unique([np.nextafter(known.min(), -np.inf), *deciles]).tolist()
+            known = np.sort(column)[: column.count()] if column.notna().any() else np.zeros(1)
+            deciles = known[np.arange(11) * (len(known) - 1) // 10]
+            edges = np.unique([np.nextafter(known[0], -np.inf), *deciles]).tolist()
         profile[str(name)] = Histogram(edges=edges, counts=_counts(column, edges, weights).tolist())
     return profile
 
@@ -73,8 +74,7 @@ def _counts(
 ) -> Ints:
     """A number's last range holds the missing values."""
     if edges is not None:
-        size = len(edges) + 2
-        ranges = np.where(column.isna(), size - 1, np.searchsorted(edges, column))
+        size, ranges = len(edges) + 2, assign_bands(column, edges)
     else:
-        size, ranges = len(column.cat.categories), column.cat.codes.to_numpy()
+        size, ranges = len(column.cat.categories), column.cat.codes.to_numpy(np.intp)
     return np.ceil(np.bincount(ranges, weights, size)).astype(np.intp)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import exprel, log_expit, logit
 
-from oddsmith.arrays import Bools, Floats
+from oddsmith.arrays import Bools, Floats, Ints
 from oddsmith.campaign.drift import Histogram
 from oddsmith.campaign.features import OF_GIFTS, OF_LETTERS, PHRASES
 from oddsmith.campaign.model import Campaign, Scores
@@ -132,7 +132,7 @@ def reasons(
         _pool_equal_facts(effects, block)
         sides, least = {}, _LEAST_REASON * abs(effects).max(axis=1, keepdims=True)
         for side, signed in (("for", effects), ("against", -effects)):
-            best = np.argsort(-signed, axis=1, kind="stable")[:, :_REASONS_A_SIDE]
+            best = _largest(signed)
             counts = np.take_along_axis(signed, best, 1) > least
             facts = np.full(best.shape, "", dtype=object)
             for place in np.unique(best[counts]):
@@ -143,6 +143,15 @@ def reasons(
             sides[side] = ["; ".join(filter(None, row)) for row in facts.tolist()]
         found.append(pd.DataFrame(sides))
     return pd.concat(found, ignore_index=True)
+
+
+def _largest(effects: Floats) -> Ints:
+    """The places of each row's few largest, in order. A sort would take far longer."""
+    rest, places = effects.copy(), []
+    for _ in range(min(_REASONS_A_SIDE, effects.shape[1])):
+        places.append(rest.argmax(axis=1))
+        rest[np.arange(len(rest)), places[-1]] = -np.inf
+    return np.column_stack(places)
 
 
 class _Arm:

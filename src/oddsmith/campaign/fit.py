@@ -1,9 +1,8 @@
 """Fit a campaign's models on the training rows, test them, and fit them again on every row."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,16 +11,24 @@ import pandas as pd
 
 from oddsmith.campaign.explain import Driver, find_drivers
 from oddsmith.campaign.model import Campaign, outcomes_of
+from oddsmith.campaign.policies import Policies
 from oddsmith.campaign.record import ResponseRate
 from oddsmith.campaign.rfm import RfmCells, fit_cells
 from oddsmith.campaign.stored import as_json, read_stored
 from oddsmith.campaign.uplift import FitPolicy, Ranking, Unmailed, compare_rankings
-from oddsmith.campaign.validation import Backtest, backtest, campaign_error, score_test_rows
+from oddsmith.campaign.validation import (
+    Backtest,
+    backtest,
+    backtest_splits,
+    campaign_error,
+    score_test_rows,
+)
 from oddsmith.data.arms import mailed_of, weights_of
 from oddsmith.data.dataset import Dataset
+from oddsmith.data.splits import is_training
 from oddsmith.files.stages import read_table, write_json, write_table
 from oddsmith.models.grid import make_grid
-from oddsmith.models.policy import MailingPolicy, fit_checked, outlier_notice
+from oddsmith.models.policy import outlier_notice
 from oddsmith.models.search import Search
 from oddsmith.stats.comparison import HOLDS
 
@@ -92,21 +99,22 @@ def fit_campaign(
     data: Dataset, folds: Sequence[Dataset], rfm: Sequence[str], seed: int, progress: Progress
 ) -> Fit:
     """Each of `folds` gets a whole fit of its own, so that training rows can be tested too."""
-    progress("Choosing the models")
-    tested, ranking = choose_campaign(data, seed)
+    progress("Fitting the models")
+    fit = Policies(seed)
+    fit.fit_ahead(data, _groups_to_fit(data, folds))
+    tested, ranking = choose_campaign(data, fit)
     test_rows = [score_test_rows(tested, data, rfm)]
     for number, fold in enumerate(folds, start=1):
         progress(f"Testing on fold {number} of {len(folds)}")
-        of_fold, _ = choose_campaign(fold, seed)
+        of_fold, _ = choose_campaign(fold, fit)
         test_rows.append(score_test_rows(of_fold, fold, rfm))
-    progress("Fitting the models on every row")
-    campaign, backtests = refit_campaign(data, seed, ranking)
+    campaign, backtests = refit_campaign(data, fit, ranking)
     progress("Finding what drives the choice")
     mailing = data.people.get("mailing")
     summary = FitSummary(
         ranking=ranking,
         data=summarise_training(campaign, data, rfm, seed),
-        training_rows=len(data.training.people),
+        training_rows=int(is_training(data.people).sum()),
         folds=len(folds),
         test_mailing=None if mailing is None or mailing.nunique() == 1 else mailing.iloc[-1],
         is_test_of_uplift=tested.unmailed is not None,
@@ -124,19 +132,18 @@ def start_search(data: Dataset, search: Mapping[str, Any], seed: int) -> Search:
     return Search(make_grid(search, seed, data.names), data.mailed.X, outcomes_of(data.mailed))
 
 
-def choose_campaign(data: Dataset, seed: int) -> tuple[Campaign, Ranking | None]:
+def choose_campaign(data: Dataset, fit: Policies) -> tuple[Campaign, Ranking | None]:
     """The campaign of the training rows, and how its controls say that people should be ranked."""
-    training, fit, ranking = data.training, partial(fit_policy, seed=seed), None
+    training, ranking = data.training, None
     if not mailed_of(training.people).all():
-        ranking = compare_rankings(training, fit, seed)
+        ranking = compare_rankings(training, fit, fit.seed)
     return _campaign(training, fit, ranking), ranking
 
 
 def refit_campaign(
-    data: Dataset, seed: int, ranking: Ranking | None
+    data: Dataset, fit: Policies, ranking: Ranking | None
 ) -> tuple[Campaign, list[Backtest]]:
     """The same, fitted on the test rows too, and the backtests that widen its forecasts."""
-    fit = partial(fit_policy, seed=seed)
     campaign = _campaign(data, fit, ranking)
     backtests = backtest(data.mailed, fit)
     error = campaign_error([each.income / each.forecast for each in backtests])
@@ -179,9 +186,12 @@ def outlier_notices(data: Dataset) -> list[str]:
     ]
 
 
-def fit_policy(rows: Dataset, seed: int) -> MailingPolicy:
-    """`MailingPolicy()` on these rows."""
-    return fit_checked(MailingPolicy(random_state=seed), rows.X, outcomes_of(rows))
+def _groups_to_fit(data: Dataset, folds: Sequence[Dataset]) -> Iterator[pd.DataFrame]:
+    """Whom the final policy, the tested ones and the backtests learn from."""
+    yield (mailed := data.people[mailed_of(data.people)])
+    for people in (each.people for each in (data, *folds)):
+        yield people[is_training(people) & mailed_of(people)]
+    yield from (before for before, _ in backtest_splits(mailed))
 
 
 def _campaign(data: Dataset, fit: FitPolicy, ranking: Ranking | None) -> Campaign:

@@ -221,6 +221,7 @@ def read_inputs(
         people, cells = _for_letter(people, cells, str(definition.control.letter))
     is_training = ~is_held_out(people, definition.test_share, seed)
     data = map_to_numbers(people, cells, describe_columns(definition.recipes), is_training)
+    del cells  # as text they are larger than the features, and the prospects' are still to come
     shares = {"test_share": definition.test_share, "calibration_share": _CALIBRATION_SHARE}
     whole, *parts = (
         data.subset(assign_parts(people, **shares, seed=seed, fold=fold, test_seed=seed))

@@ -38,7 +38,7 @@ from oddsmith.tables.text_table import TextTable
 
 @dataclass(frozen=True, kw_only=True)
 class Prospects:
-    """Those who could be mailed on `day`. `X` has their features, which were made from `table`."""
+    """Those who could be mailed on `day`. `X` has their features, and `table` their plain cells."""
 
     table: TextTable
     X: pd.DataFrame
@@ -104,7 +104,7 @@ class Prospects:
         files = files_of(definition, paths)
         suppression, _ = screen(files, rules_of(definition), key, contacts, marks)
         return cls(
-            table=features,
+            table=replace(features, cells=plain_cells(columns, features, X)),
             X=X,
             contact_fields=pd.DataFrame(carried),
             cost=cost,
@@ -220,7 +220,7 @@ def plan_mailing(
         bridge=steps,
     )
     drawn = people.drop(columns=["mail", "do_not_mail", "reasons"]).assign(cost=cost)
-    features = plain_cells(campaign.columns, prospects.table)[(selection.group != "").to_numpy()]
+    features = prospects.table.cells[(selection.group != "").to_numpy()]
     ranked = people.sort_values(["mail", "expected_profit"], ascending=False, kind="stable")
     ranked = ranked.assign(rank=np.arange(1, len(ranked) + 1))
     if campaign.unmailed:  # so that `decide` can choose again from this table

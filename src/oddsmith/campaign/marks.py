@@ -8,12 +8,13 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 
 import pandas as pd
+import pyarrow as pa
 
 from oddsmith.asking import Answer, Question, Unsettled, require_by_column
 from oddsmith.campaign.vendors import BLANK, mark_words, shown, squeezed, word_of
 from oddsmith.errors import InputError
-from oddsmith.strings import as_strings
-from oddsmith.tables.cells import as_texts, fold_name, may_hold_words
+from oddsmith.strings import as_strings, contains
+from oddsmith.tables.cells import TEXT, as_texts, fold_name, holds_letters, may_hold_words
 from oddsmith.tables.grid import Block
 from oddsmith.tables.reading import TableFile
 
@@ -122,6 +123,8 @@ class MarkFinder:
         self._cells: dict[int, list[pd.DataFrame]] = defaultdict(list)
         self._filled: set[int] = set()
         self._senses: dict[int, Sense] = {}
+        # The columns in which only a telltale phrase counts.
+        self._searched: set[int] = set()
         skipped = {*map(fold_name, ignored), fold_name(key or "")}
         for place, name in enumerate(source.header):
             sense, answers = sense_of(name), rules.answers(name)
@@ -132,6 +135,8 @@ class MarkFinder:
             is_idle = sense is Sense.UNRELATED or (by_header and sense is Sense.NONE)
             if any(answers.values()) or not (is_idle or fold_name(name) in skipped):
                 self._senses[place] = sense
+                if sense is Sense.NONE and not any(answers.values()):
+                    self._searched.add(place)
 
     def read(self) -> "MarkFinder":
         """Show it the whole file."""
@@ -141,16 +146,21 @@ class MarkFinder:
 
     def see(self, block: Block) -> None:
         """Keep the cells that hold someone back, or may."""
+        searched = {
+            place: as_texts(block[place])
+            for place in self._searched
+            if may_hold_words(block[place])
+        }
+        telling = _telling(searched.values())
         for place, sense in self._senses.items():
-            answers = self._rules.answers(self._source.header[place])
-            is_searched = sense is Sense.NONE and not any(answers.values())
-            if is_searched and not may_hold_words(block[place]):
+            if place in self._searched and (place not in searched or telling.empty):
                 continue
-            read = self._source.text(block, place) if not is_searched else as_texts(block[place])
+            answers = self._rules.answers(self._source.header[place])
+            read = searched[place] if place in searched else self._source.text(block, place)
             cells = as_strings(read, block.index)
             values = as_strings(cells.unique())
-            if is_searched:
-                values = values[values.str.contains(_telltale(), regex=True)]
+            if place in searched:
+                values = values[values.isin(telling)]
             if any(shown(value) != BLANK for value in values):
                 self._filled.add(place)
             if notable := [v for v in values if _verdict(v, sense, answers) is not False]:
@@ -251,9 +261,14 @@ def sense_of(text: str, *, is_value: bool = False) -> Sense:
 
 def says_stop(cells: "pd.Series[str]") -> bool:
     """Whether any value holds its person back, whatever its column."""
-    values = as_strings(cells.unique())
-    telling = values[values.str.contains(_telltale(), regex=True)]
-    return any(_verdict(value, Sense.NONE, {}) for value in telling)
+    return any(_verdict(value, Sense.NONE, {}) for value in _telling([as_texts(cells)]))
+
+
+def _telling(columns: Iterable[pa.Array]) -> "pd.Series[str]":
+    """Their values that hold a phrase, from one search, since the pattern is slow to compile."""
+    distinct = [each.unique() for each in columns if holds_letters(each)]
+    values = as_strings(pa.chunked_array(distinct, TEXT).combine_chunks())
+    return values[contains(values, _telltale())] if distinct else values
 
 
 def _verdict(value: str, sense: Sense, answers: Mapping[str, bool]) -> bool | None:

@@ -11,6 +11,7 @@ import pandas as pd
 from oddsmith.arrays import Floats, Ints
 from oddsmith.data.arms import weights_of
 from oddsmith.data.dataset import Dataset
+from oddsmith.numerics.bins import assign_bands
 
 # For each of the three, the patterns of its column's name, from the likeliest.
 _NAMES = (
@@ -72,9 +73,7 @@ def _cells(X: pd.DataFrame, edges: dict[str, list[float]]) -> Ints:
     """A column's last band holds its missing values."""
     cells = np.zeros(len(X), dtype=np.intp)
     for name, cuts in edges.items():
-        values = _values(X[name])
-        band = np.where(values.isna(), len(cuts) + 1, np.searchsorted(cuts, values))
-        cells = cells * (len(cuts) + 2) + band
+        cells = cells * (len(cuts) + 2) + assign_bands(_values(X[name]), cuts)
     return cells
 
 

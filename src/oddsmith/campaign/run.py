@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from oddsmith.campaign import report
 from oddsmith.campaign.fit import Fit, Progress, fit_campaign
@@ -238,6 +239,8 @@ def run_campaign(
             paths["gifts"] = str(gifts)
         definition, paths = with_do_not_mail(definition, paths, lists, do_not_mail)
         inputs = read_inputs(definition, paths, seed, folds, lists.sent)
+        # Arrow would keep the memory of the files' text, which the fit cannot use.
+        pa.default_memory_pool().release_unused()
 
         data = inputs.data
         # It covers the training data as read, so no list of the settings behind it can go stale.

@@ -100,22 +100,27 @@ def validate(rows: pd.DataFrame, *, cost: float, rounds: int, seed: int) -> Vali
     )
 
 
+def backtest_splits(mailed: pd.DataFrame) -> list[tuple[pd.DataFrame, pd.DataFrame]]:
+    """For each of the latest mailings but the first, the people before it and its own."""
+    if "mailing" not in mailed:
+        return []
+    codes, names = mailed["mailing"].factorize()
+    latest = range(1, len(names))[-_MOST_BACKTESTS:]
+    return [(mailed[codes < code], mailed[codes == code]) for code in latest]
+
+
 def backtest(mailed: Dataset, fit: FitPolicy) -> list[Backtest]:
     """Of the latest mailings, if there are several."""
-    if "mailing" not in mailed.people:
-        return []
-    (codes, names), found = mailed.people["mailing"].factorize(), []
-    for code in range(1, len(names))[-_MOST_BACKTESTS:]:
-        before, then = (
-            mailed.subset(mailed.people[rows]) for rows in (codes < code, codes == code)
-        )
+    found = []
+    for split in backtest_splits(mailed.people):
+        before, then = map(mailed.subset, split)
         with suppress(InputError):  # the first mailings may have too few gifts
             campaign = Campaign.around(fit(before), before).corrected(before)
             probability, gift = campaign.predict(then.X)
             weights, given = weights_of(then.people), then.people["gift"].to_numpy()
             found.append(
                 Backtest(
-                    mailing=str(names[code]),
+                    mailing=str(then.people["mailing"].iloc[0]),
                     letters=float(weights.sum()),
                     forecast=float(weights @ (probability * gift)),
                     income=float(weights @ np.where(np.isnan(given), gift, given)),

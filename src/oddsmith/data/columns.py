@@ -1,7 +1,7 @@
 """What each of a model's columns is for, and how it is made from a file's cells."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from oddsmith.arrays import Floats, Ints
 from oddsmith.data.encoding import PREFIX_MARK, prefix_lengths, shared_categories
 from oddsmith.tables import dates
 from oddsmith.tables.cells import fold_name
-from oddsmith.tables.numbers import MARKS, readings
+from oddsmith.tables.numbers import MARKS, plain_numbers, readings
 from oddsmith.tables.text_table import TextTable
 
 # The roles are the keys of a definition that list columns.
@@ -20,6 +20,8 @@ ROLES = FEATURES, GIFT_INPUTS, FURTHER_FEATURES = "features", "gift_inputs", "fu
 OTHER = "(other)"
 
 _ROWS_EXAMINED = 2000
+# A date without separators, such as 1012020, has seven digits or more.
+_LEAST_DATE = 10**6
 _POSTCODE = r"(.*[\W_])?(zip|post(al)?[\W_]?code|zip[\W_]?code)[\W_]?\d?|(mailing|billing|home)zip"
 _SYNONYMS = {"true": "yes", "false": "no"}
 
@@ -102,20 +104,25 @@ def infer_types(
     return [replace(column, recipe=inferred(column)) for column in columns]
 
 
-def transform(columns: Iterable[Column], table: TextTable) -> pd.DataFrame:
+def transform(columns: Sequence[Column], table: TextTable) -> pd.DataFrame:
     """Numbers, with NaN where missing, and categories. Nothing is learnt, so nothing can leak."""
-    return pd.DataFrame(
-        {
-            column.name: _categories(column.recipe, column.source, table)
-            if column.recipe.categories
-            else _numbers(column.recipe, column.source, table)
-            for column in columns
-        }
-    )
+    numeric = [column for column in columns if not column.recipe.categories]
+    # One array, unlike hundreds, is never copied to be joined, and is given back whole when freed.
+    numbers = np.empty((len(table.cells), len(numeric)), order="F")
+    for place, column in enumerate(numeric):
+        numbers[:, place] = _numbers(column.recipe, column.source, table)
+    X = pd.DataFrame(numbers, columns=[column.name for column in numeric], copy=False)
+    for place, column in enumerate(columns):
+        if column.recipe.categories:
+            X.insert(place, column.name, _categories(column.recipe, column.source, table))
+    return X
 
 
-def plain_cells(columns: Iterable[Column], table: TextTable) -> pd.DataFrame:
-    """Their sources, in a form that no option of the reader can change the meaning of."""
+def plain_cells(columns: Iterable[Column], table: TextTable, X: pd.DataFrame) -> pd.DataFrame:
+    """Their sources, in a form that no option of the reader can change the meaning of.
+
+    `X` is what `transform` gave. Its plain numbers are shared, and not read again.
+    """
     cells: dict[str, Any] = {}
     for column in columns:
         recipe = column.recipe
@@ -124,9 +131,11 @@ def plain_cells(columns: Iterable[Column], table: TextTable) -> pd.DataFrame:
                 cells[name] = table.text(name).array
             elif recipe.date == "any":
                 cells.setdefault(name, pd.array(list(map(dates.day_text, table.days(name))), "str"))
+            elif recipe == Recipe():
+                cells.setdefault(name, X[column.name].to_numpy())
             else:
                 cells.setdefault(name, table.numbers(name))
-    return pd.DataFrame(cells, table.cells.index)
+    return pd.DataFrame(cells, table.cells.index, copy=False)
 
 
 def kind_of(table: TextTable, column: str) -> str:
@@ -135,9 +144,11 @@ def kind_of(table: TextTable, column: str) -> str:
         return "category"
     if table.cells[column].dtype == float:
         return "number"
-    filled = table.values(column).dropna()
-    sample = filled.iloc[:: len(filled) // _ROWS_EXAMINED + 1]
-    if sample.empty:
+    cells = table.cells[column]
+    plain = plain_numbers(_sample(cells[cells != ""]))
+    if plain is not None and (np.abs(plain) < _LEAST_DATE).all():
+        return "number"
+    if (sample := _sample(table.values(column).dropna())).empty:
         return "number"
     days = dates.readings(sample).notna().any(axis="columns").mean()
     numbers = readings(sample)[list(MARKS)].notna().any(axis="columns").mean()
@@ -163,6 +174,10 @@ def category_words(table: TextTable, column: str) -> "pd.Series[str]":
     return text.map({typed: category_word(typed) for typed in text.unique()})
 
 
+def _sample(cells: "pd.Series[str]") -> "pd.Series[str]":
+    return cells.iloc[:: len(cells) // _ROWS_EXAMINED + 1]
+
+
 def _recipe_for(training: TextTable, column: str, people: Ints | None) -> Recipe:
     kind = kind_of(training, column)
     if kind != "category":
@@ -176,14 +191,18 @@ def _recipe_for(training: TextTable, column: str, people: Ints | None) -> Recipe
     return Recipe(categories=sorted(categories) or [OTHER], prefixes=sorted(prefixes) or None)
 
 
-def _categories(recipe: Recipe, column: str, table: TextTable) -> "pd.Categorical[str]":
-    known, words = recipe.categories or [], category_words(table, column)
-    found = words.map({category_word(category): category for category in known}).astype(object)
+def _categories(recipe: Recipe, column: str, table: TextTable) -> "pd.Series[str]":
+    known, (codes, typed) = recipe.categories or [], table.text(column).factorize()
     marked = {prefix: prefix + PREFIX_MARK for prefix in recipe.prefixes or []}
-    for length in sorted(set(map(len, marked)), reverse=True):
-        found = found.where(found.notna(), words.str[:length].map(marked))
     categories = list(dict.fromkeys([*known, *marked.values(), OTHER]))
-    return pd.Categorical(found.fillna(OTHER), categories=categories)
+    by_word = {category_word(category): category for category in known}
+
+    def category(word: str) -> str:
+        prefixes = (word[:end] for end in range(len(word), 0, -1) if marked)
+        return by_word.get(word, next((marked[p] for p in prefixes if p in marked), OTHER))
+
+    found = pd.Categorical([category(category_word(each)) for each in typed], categories)
+    return pd.Series(found.take(codes))
 
 
 def _numbers(recipe: Recipe, column: str, table: TextTable) -> Floats:

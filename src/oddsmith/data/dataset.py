@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from oddsmith.arrays import Bools, Floats
 from oddsmith.data.arms import GROUP, arms, mailed_of, rate_weights, weights_of
-from oddsmith.data.columns import Column, from_records, infer_types, transform
+from oddsmith.data.columns import Column, from_records, infer_types, source_columns, transform
 from oddsmith.data.ids import join_on_ids
 from oddsmith.data.splits import is_training, persons_of
 from oddsmith.errors import InputError
@@ -25,6 +25,9 @@ from oddsmith.tables.reading import read_columns
 from oddsmith.tables.text_table import TextTable
 
 logger = logging.getLogger(__name__)
+
+# A wide table's training rows are copied only so many columns at a time.
+_COLUMNS_AT_ONCE = 50
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,8 @@ class Dataset:
     def subset(self, people: pd.DataFrame) -> Self:
         """Some of these people, who may have been given other parts."""
         places = pd.Index(self.people["person"]).get_indexer(pd.Index(people["person"]))
-        X = self.X.iloc[places].reset_index(drop=True)
+        is_everyone = np.array_equal(places, np.arange(len(self.X)))
+        X = self.X if is_everyone else self.X.iloc[places].reset_index(drop=True)
         return replace(self, people=people.reset_index(drop=True), X=X)
 
     @property
@@ -272,13 +276,18 @@ def map_to_numbers(
 ) -> Dataset:
     """Type what `select_columns` gave. Only the `training` rows decide each column's type."""
 
-    def as_typed(source: str, chosen: Bools) -> TextTable:
-        rows = cells.table[chosen].set_axis(people["row"][chosen])
+    def as_typed(source: str, chosen: Bools, some: Sequence[Column]) -> TextTable:
+        rows = cells.table[source_columns(some)][chosen].set_axis(people["row"][chosen])
         return TextTable(cells=rows, **vars(cells.sources[source]))
 
-    typed = infer_types(columns, as_typed("train", training), persons_of(people[training]))
-    sources = people["source"]
-    parts = (transform(typed, as_typed(s, (sources == s).to_numpy())) for s in sources.unique())
+    typed, persons, sources = list[Column](), persons_of(people[training]), people["source"]
+    for first in range(0, len(columns), _COLUMNS_AT_ONCE):
+        some = columns[first : first + _COLUMNS_AT_ONCE]
+        typed += infer_types(some, as_typed("train", training, some), persons)
+    parts = (
+        transform(typed, as_typed(source, (sources == source).to_numpy(), typed))
+        for source in sources.unique()
+    )
     return Dataset(people, pd.concat(parts, ignore_index=True), typed)
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from oddsmith.arrays import Floats, Ints
+from oddsmith.arrays import Bools, Floats, Ints
 from oddsmith.data.splits import stratified_folds
 from oddsmith.errors import InputError
 from oddsmith.models.additive import OnCodes
@@ -58,11 +58,13 @@ class Blend:
 
     def contributions(self, X: Floats) -> Floats:
         """In the shape of X. A row's sum is its prediction, less a constant."""
-        total = np.zeros(X.shape)
+        total = np.zeros(X.shape, order="F")
         for share, part in zip(self.shares, self.parts, strict=True):
-            total += share * part.contributions(X)
-        for lines in self.trees:
-            total += self.shares[-1] / len(self.trees) * path_contributions(lines, X)
+            for term in part.terms:
+                total[:, term.column] += share * term(X[:, term.column])
+        if self.trees:
+            columns, credits = path_contributions(self.trees, X)
+            total[:, columns] += self.shares[-1] / len(self.trees) * credits
         return total
 
 
@@ -73,12 +75,16 @@ class _Blended(OnCodes):
         self.categorical = categorical
         self.random_state = random_state
 
-    def held_out(self, X: Floats, fold_of: Ints) -> Floats:
-        """On the scale of the link, each row's prediction from the fit that left its fold out."""
+    def held_out(self, X: Floats, fold_of: Ints, was_fitted: Bools) -> Floats:
+        """On the scale of the link, each row's prediction from the fit that left its fold out.
+
+        The rows that `was_fitted` marks are those that had any weight in `fit`, in their order.
+        """
         linear = np.empty(len(X))
-        for fold in np.unique(fold_of):
-            blend = self._without.get(fold, self.blend_)
-            linear[fold_of == fold] = blend.predict(X[fold_of == fold])
+        linear[was_fitted] = self._out_of_fold
+        for fold in np.unique(fold_of[~was_fitted]):
+            rows = ~was_fitted & (fold_of == fold)
+            linear[rows] = self._without.get(fold, self.blend_).predict(X[rows])
         return linear
 
     def _fit(
@@ -95,10 +101,11 @@ class _Blended(OnCodes):
             people, fold_of = (
                 None if each is None else each[counted] for each in (people, fold_of)
             )
-        # Each fold's own blend. With no trailing underscore, they are not saved.
+        # Each fold's own blend. With no trailing underscore, nothing about the folds is saved.
         self._without: dict[int, Blend] = {}
         if family == "gamma" and y.min() == y.max():
             self.blend_ = Blend([AdditiveModel(float(np.log(y[0])), [])], np.ones(1), [])
+            self._out_of_fold = np.log(y)
             return
         if fold_of is None:
             fold_of = stratified_folds(y > y.mean(), FOLDS, self.random_state, people)
@@ -134,12 +141,13 @@ class _Blended(OnCodes):
             ignored=crowded,
             seed=self.random_state,
         )
-        own = np.searchsorted(folds, fold_of), np.arange(len(y))
-        members = [
-            np.array([model.predict(X) for model in part])[own]
-            for part in list(zip(*parts, strict=True))[:-1]
-        ]
-        shares = _shares(np.array([*members, of_trees]), y, weights, family)
+        members = np.empty((len(designs) + 1, len(y)))
+        members[-1] = of_trees
+        for fold, (*models, _) in zip(folds, parts, strict=True):
+            unseen = X[fold_of == fold]
+            members[:-1, fold_of == fold] = [model.predict(unseen) for model in models]
+        shares = _shares(members, y, weights, family)
+        self._out_of_fold = shares @ members
         self.blend_ = Blend(fit_parts(weights), shares, trees)
         for fold, additive, lines in zip(folds, parts, trees, strict=True):
             self._without[fold] = Blend(additive, shares, [lines])

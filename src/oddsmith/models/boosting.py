@@ -1,6 +1,7 @@
 """Shallow boosted trees from LightGBM, for the response and for the gift."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -21,8 +22,10 @@ with needing_openmp("LightGBM"):
 _MOST_ROUNDS = 2000
 _PATIENCE = 50
 _STOPPING_FOLDS = 3
-# Below this many cells, threads cost more than they save.
-_CELLS_FOR_THREADS = 1_000_000
+# Below this many cells to fit, or rows times trees to predict, threads cost more than they save.
+_CELLS_FOR_THREADS, _PATHS_FOR_THREADS = 500_000, 100_000
+# A campaign with a control group has two policies, each of two blends.
+_BLENDS_KEPT = 4
 _REPEATABLE = {"deterministic": True, "force_col_wise": True, "max_bin": 63, "verbose": -1}
 
 # The trees of a blend. Their held-out loss is looked at every few rounds.
@@ -179,39 +182,50 @@ def boost_folds(
 
 def sum_of_trees(lines: list[str], X: Floats) -> Floats:
     """On the scale of the link."""
-    return np.asarray(_booster(lines).predict(_padded(X), raw_score=True, num_threads=_threads(X)))
+    return _predict(_booster(lines), _padded(X), raw_score=True)
 
 
-def path_contributions(lines: list[str], X: Floats) -> Floats:
-    """Each split credits its column with how far it moves the mean of the rows that take it.
+def path_contributions(sets: Sequence[list[str]], X: Floats) -> tuple[Ints, Floats]:
+    """The columns that these sets of trees split on, and each row's credits in them, summed.
 
-    This is Saabas's method. A row's credits add up to its prediction, less a constant. They cost
-    little more than the prediction, where LightGBM's Shapley values cost tens of times as much.
+    Each split credits its column with how far it moves the mean of the rows that take it. This is
+    Saabas's method. A row's credits add up to its prediction, less a constant. They cost little
+    more than the prediction, where LightGBM's Shapley values cost tens of times as much.
     """
-    booster = _booster(lines)
-    leaves = np.asarray(booster.predict(X, pred_leaf=True, num_threads=_threads(X)))
-    trees = booster.dump_model()["tree_info"]
-    most = max(tree["num_leaves"] for tree in trees)
-    credits = np.zeros((len(trees), most, X.shape[1]))
-    for tree, table in zip(trees, credits, strict=True):
-        _credit(tree["tree_structure"], table)
-    places = (leaves.reshape(len(X), -1) + most * np.arange(len(trees))).ravel()
+    boosters, columns, credits = _credit_tables(tuple(map(tuple, sets)))
+    trees, most = credits.shape[:2]
+    leaves = np.column_stack([_predict(each, X, pred_leaf=True) for each in boosters])
+    leaves += most * np.arange(trees, dtype=leaves.dtype)
+    starts = np.arange(len(X) + 1, dtype=leaves.dtype) * trees
     reached = sparse.csr_array(
-        (np.ones(len(places)), places, len(trees) * np.arange(len(X) + 1)),
-        shape=(len(X), len(trees) * most),
+        (np.ones(leaves.size), leaves.ravel(), starts), shape=(len(X), trees * most)
     )
-    return np.asarray((reached @ sparse.csr_array(credits.reshape(-1, X.shape[1]))).toarray())
+    return columns, reached @ credits.reshape(trees * most, len(columns))
 
 
-def _credit(node: dict[str, Any], table: Floats) -> tuple[list[int], float, int]:
+@lru_cache(maxsize=_BLENDS_KEPT)
+def _credit_tables(
+    sets: tuple[tuple[str, ...], ...],
+) -> tuple[list[lightgbm.Booster], Ints, Floats]:
+    """The credits are by tree, leaf and column. They serve every block of rows."""
+    boosters = list(map(_booster, sets))
+    columns = np.flatnonzero(sum(each.feature_importance() for each in boosters))
+    trees = [tree for each in boosters for tree in each.dump_model()["tree_info"]]
+    credits = np.zeros((len(trees), max(tree["num_leaves"] for tree in trees), len(columns)))
+    for tree, table in zip(trees, credits, strict=True):
+        _credit(tree["tree_structure"], dict(zip(columns.tolist(), table.T, strict=True)))
+    return boosters, columns, credits
+
+
+def _credit(node: dict[str, Any], by_column: dict[int, Floats]) -> tuple[list[int], float, int]:
     """Add the splits under `node` to each leaf's credits. Gives its leaves, mean and rows."""
     if "split_feature" not in node:
         return [node.get("leaf_index", 0)], node["leaf_value"], max(node.get("leaf_count", 1), 1)
-    sides = [_credit(node[side], table) for side in ("left_child", "right_child")]
+    sides = [_credit(node[side], by_column) for side in ("left_child", "right_child")]
     rows = sum(count for _, _, count in sides)
     mean = sum(value * count for _, value, count in sides) / rows
     for leaves, value, _ in sides:
-        table[leaves, node["split_feature"]] += value - mean
+        by_column[node["split_feature"]][leaves] += value - mean
     return [*sides[0][0], *sides[1][0]], mean, rows
 
 
@@ -220,7 +234,12 @@ def _lines(booster: lightgbm.Booster, rounds: int | None = None) -> list[str]:
     return "".join(booster.model_to_string(rounds).partition("end of trees")[:2]).split("\n")
 
 
-def _booster(lines: list[str]) -> lightgbm.Booster:
+def _predict(booster: lightgbm.Booster, X: Floats, **kind: Any) -> NDArray[Any]:
+    threads = 0 if len(X) * booster.num_trees() >= _PATHS_FOR_THREADS else 1
+    return np.asarray(booster.predict(X, num_threads=threads, **kind))
+
+
+def _booster(lines: Sequence[str]) -> lightgbm.Booster:
     return lightgbm.Booster(model_str="\n".join([*lines, ""]))
 
 

@@ -289,8 +289,8 @@ class MailingPolicy(BaseEstimator):
             matrix[gave], donors.gifts, donors.weights, people=donors.people, fold_of=fold_of[gave]
         )
         gift_range = float(donors.gifts.min()), float(donors.gifts.max())
-        log_odds = response.held_out(matrix, fold_of)
-        gifts = np.exp(gift.held_out(matrix, fold_of)).clip(*gift_range)
+        log_odds = response.held_out(matrix, fold_of, counted)
+        gifts = np.exp(gift.held_out(matrix, fold_of, gave)).clip(*gift_range)
         self._held_out = sigmoid(log_odds), rows.share_giving * gifts
         log_losses = row_losses("bernoulli", rows.responded.astype(float), log_odds[counted])
         deviances = gamma_deviances(donors.gifts, gifts[gave])

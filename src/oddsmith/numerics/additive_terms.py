@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsmith.arrays import Floats, Ints
+from oddsmith.numerics.bins import assign_bins
 
 Kind = Literal["number", "category", "line"]
 
@@ -191,7 +192,7 @@ def _number_layout(column: int, values: Floats, weights: Floats, cosines: int) -
     knots = (np.add.reduceat(distinct * counts, starts) / sizes).clip(
         distinct[starts], distinct[np.append(starts[1:], len(distinct)) - 1]
     )
-    nodes = np.searchsorted(np.append(distinct[starts[1:]], np.inf), values, "right")
+    nodes = assign_bins(values, np.append(distinct[starts[1:]], np.inf))
     shares = np.bincount(nodes, weights, len(knots) + 1) / weights.sum()
 
     frequencies = np.arange(1.0, min(cosines, len(knots) - 1) + 1 if len(knots) > 2 else 0)

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from oddsmith.arrays import Floats, Ints
 from oddsmith.numerics.wilcoxon import Estimates
 
+_FEW_EDGES, _MANY_VALUES = 64, 3000
+
 
 def equal_count_edges(distinct: Floats, weight: Floats, bins: int) -> Floats:
     """The inner edges that cut rising, distinct values into bins of nearly equal weight.
@@ -43,8 +45,14 @@ def midpoints(lower: Floats, upper: Floats) -> Floats:
 
 
 def assign_bins(values: Floats, edges: Floats) -> Ints:
-    """The bin of each value, from 0 to len(edges)."""
-    return np.searchsorted(edges, values, side="right")
+    """The bin of each value, from 0 to len(edges). NaN gets the last."""
+    if len(edges) > _FEW_EDGES or np.size(values) < _MANY_VALUES:
+        return np.searchsorted(edges, values, side="right")
+    # A binary search mispredicts every other branch, so a comparison with each edge is faster.
+    bins = np.full(np.shape(values), len(edges), np.uint8)
+    for edge in edges:
+        bins -= values < edge
+    return bins.astype(np.intp)
 
 
 def quantile_cuts(
@@ -60,8 +68,9 @@ def quantile_cuts(
 
 def assign_bands(values: ArrayLike, cuts: ArrayLike) -> Ints:
     """Each value's band. Unlike a bin, a band holds its upper cut. NaN has one more, the last."""
-    numbers, tops = np.asarray(values, dtype=float), np.asarray(cuts)
-    return np.where(np.isnan(numbers), len(tops) + 1, np.searchsorted(tops, numbers))
+    numbers, tops = np.asarray(values, dtype=float), np.asarray(cuts, dtype=float)
+    bands = assign_bins(numbers, np.nextafter(tops, np.inf))
+    return np.where(np.isnan(numbers), len(tops) + 1, bands)
 
 
 def merge_bins(

@@ -17,9 +17,9 @@ from oddsmith.arrays import Bools, Floats
 from oddsmith.checks import require_both_classes, require_count
 from oddsmith.svm.fast.dual import Dual
 from oddsmith.svm.fast.kernels import Panels, decision_values, largest_kernel
-from oddsmith.svm.fast.threads import Threads
 from oddsmith.svm.model import Model
 from oddsmith.svm.problem import Kernel, Problem
+from oddsmith.threads import Threads
 
 __all__ = ["decision_values", "solve"]
 

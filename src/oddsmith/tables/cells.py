@@ -95,6 +95,11 @@ def holds_any(texts: pa.Array, characters: str) -> bool:
     return any(character.encode() in data for character in characters)
 
 
+def holds_letters(texts: pa.Array) -> bool:
+    """False for cells of digits and marks alone, whose bytes all come before "A"."""
+    return bool(np.frombuffer(content(texts), np.uint8).max(initial=0) >= ord("A"))
+
+
 def may_hold_words(cells: "pd.Series[Any]") -> bool:
     """Parquet's numbers and times hold none, and are slow to spell out."""
     if not isinstance(cells.dtype, pd.ArrowDtype):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from oddsmith.arrays import Floats
 from oddsmith.errors import InputError
-from oddsmith.strings import fullmatch
+from oddsmith.strings import contains, fullmatch, replace_each
 from oddsmith.tables.numbers import SPACES
 
 ORDERS = {"dmy": "%d %m", "mdy": "%m %d"}
@@ -35,11 +35,11 @@ _NORMALISING = {
 
 def readings(text: "pd.Series[str]") -> pd.DataFrame:
     """Each cell in months since 1900, with its day as a fraction, by each of the `ORDERS`."""
-    codes, distinct = text.fillna("").str.lower().str.replace(_TIME, "", regex=True).factorize()
-    parts = pd.Series(distinct)
-    for pattern, replacement in _NORMALISING.items():
-        parts = parts.str.replace(pattern, replacement, regex=True)
-    parts = parts.str.strip().where(parts.str.contains(r"\d"))  # pandas would read "today"
+    codes, distinct = replace_each(text.fillna("").str.lower(), {_TIME: ""}).factorize()
+    parts = replace_each(pd.Series(distinct), _NORMALISING).str.strip()
+    parts = parts.where(contains(parts, r"\w \d"))  # pandas would read "today"
+    if parts.isna().all():
+        return pd.DataFrame(np.nan, codes, list(ORDERS))
     shared = _months(parts, "%Y %m %d", "%d %b %Y", "%b %d %Y", "%b %Y", "%d %b %y", "%b %d %y")
     by_order = {name: _months(parts, f"{form} %Y", f"{form} %y") for name, form in ORDERS.items()}
     return pd.DataFrame(by_order).apply(pd.Series.fillna, value=shared).iloc[codes]
@@ -85,7 +85,9 @@ def day_text(day: float) -> str:
 def _months(parts: "pd.Series[str]", *forms: str) -> "pd.Series[float]":
     months, latest = pd.Series(np.nan, parts.index), date.today().year + 1
     for form in forms:
-        day = pd.to_datetime(parts.where(months.isna()), format=form, errors="coerce").dt
+        if (unread := parts.where(months.isna())).isna().all():
+            break
+        day = pd.to_datetime(unread, format=form, errors="coerce").dt
         # Two digits mean the latest such year up to next year, since donors' dates are past.
         year = latest - (latest - day.year) % 100 if "%y" in form else day.year
         months = months.fillna(12 * (year - 1900) + day.month - 1 + (day.day - 1) / 31)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -58,16 +58,20 @@ def footer_length(
     column's numbers above a row.
     """
     texts = _texts(block.tail(_ROWS_COMPARED))
+    first = max(len(texts) - LONGEST_FOOTER, 1)
     numbers = cache(lambda at: likeliest_numbers(as_strings(texts[at])))
+    earlier = cache(lambda at: above(at, texts.index[first]))
 
     def is_footer(start: int, place: int) -> bool:
         def total_signs(at: int) -> int:
-            whole = partial(above, at, texts.index[start])
+            def whole() -> Floats:
+                return np.concatenate([earlier(at), numbers(at)[first:start]])
+
             return _total_signs(numbers(at)[place], numbers(at)[:start], whole)
 
         return _is_footer(texts.iloc[place], texts.iloc[:start], key, has_ids, total_signs)
 
-    starts = range(max(len(texts) - LONGEST_FOOTER, 1), len(texts)) if texts.shape[1] > 1 else ()
+    starts = range(first, len(texts)) if texts.shape[1] > 1 else ()
     footers = (
         n for n in starts if all(is_footer(n, at) for at in range(len(texts) - 1, n - 1, -1))
     )

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from oddsmith.arrays import Floats
-from oddsmith.strings import STRING, as_strings, fullmatch
+from oddsmith.strings import STRING, as_strings, contains, fullmatch, replace_each
 from oddsmith.tables.cells import TEXT, as_texts, holds_any
 
 SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
@@ -36,9 +36,12 @@ _ROWS_AT_ONCE = 250_000
 
 
 def plain_numbers(text: "pd.Series[str]") -> Floats | None:
-    """The values, if every cell is a number as a program writes it. A null is NaN."""
+    """The values, if every cell is a number as a program writes it. A gap is NaN."""
+    cells = pa.array(text)
+    if pc.any(is_empty := pc.equal(cells, "")).as_py():
+        cells = pc.if_else(is_empty, None, cells)
     try:
-        return np.array(pc.cast(pa.array(text), pa.float64()))
+        return np.array(pc.cast(cells, pa.float64()))
     except pa.ArrowInvalid:
         return None
 
@@ -51,7 +54,7 @@ def readings(text: "pd.Series[str]") -> pd.DataFrame:
 
 def likeliest_numbers(text: "pd.Series[str]") -> Floats:
     """The values by the mark that fits most cells, and NaN for any cell that is no number."""
-    plain = plain_numbers(text.mask(text == ""))
+    plain = plain_numbers(text)
     if plain is not None:
         return plain
     read = readings(text.str.strip())[list(MARKS)]
@@ -77,12 +80,13 @@ def shared_mark(block: pd.DataFrame, *, is_text: bool) -> str | None:
 
 
 def _readings(text: "pd.Series[str]") -> pd.DataFrame:
-    if text.str.contains("[\N{FULLWIDTH DIGIT ZERO}-\N{FULLWIDTH DIGIT NINE}]").any():
+    if contains(text, "[\N{FULLWIDTH DIGIT ZERO}-\N{FULLWIDTH DIGIT NINE}]").any():
         text = text.str.translate(_FROM_FULL_WIDTH)
-    if text.str.contains(rf"{_DASH}(?:\D|$)|.\(").any():
-        for pattern, replacement in _ACCOUNTING.items():
-            text = as_strings(pc.replace_substring_regex(pa.array(text), pattern, replacement))
+    if contains(text, rf"{_DASH}(?:\D|$)|.\(").any():
+        text = replace_each(text, _ACCOUNTING)
     matches = pa.chunked_array([pc.extract_regex(pa.array(text), _CELL)])
+    if matches.null_count == len(text):
+        return pd.DataFrame({"unit": as_strings([""] * len(text)), **dict.fromkeys(MARKS, np.nan)})
     parts = pa.Table.from_struct_array(matches).to_pandas(types_mapper=lambda _: STRING).fillna("")
     signs, unit = parts["open"] + parts["sign"] + parts["inner"], parts["before"] + parts["after"]
     is_whole = (
@@ -97,6 +101,6 @@ def _readings(text: "pd.Series[str]") -> pd.DataFrame:
         # In India, the groups before the last have two digits.
         whole = rf"(\d+|[1-9]\d{{0,2}}({gap}\d{{3}})+|[1-9]\d?({gap}\d\d)+{gap}\d{{3}})"
         fits = is_whole & fullmatch(parts["digits"], rf"{whole}([{decimal}]\d*)?|[{decimal}]\d+")
-        plain = parts["digits"].str.replace(gap, "", regex=True).str.replace(decimal, ".")
+        plain = replace_each(parts["digits"], {gap: "", f"[{decimal}]": "."})
         values[name] = plain_numbers((plain + parts["power"]).where(fits)) / divisor
     return pd.DataFrame({"unit": unit, **values})

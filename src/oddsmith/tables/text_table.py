@@ -68,7 +68,7 @@ class TextTable:
         if self.cells[column].dtype == float:
             return self.cells[column].to_numpy()
         numbers = plain_numbers(self.cells[column])
-        if numbers is not None and np.isfinite(numbers).all() and self._trusts_points(column):
+        if numbers is not None and not np.isinf(numbers).any() and self._trusts_points(column):
             return numbers
         text = self.values(column)
         missing, numbers = text.isna().to_numpy(), plain_numbers(text)

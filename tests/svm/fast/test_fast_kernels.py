@@ -3,9 +3,9 @@ import pytest
 from sklearn.metrics.pairwise import rbf_kernel
 
 from oddsmith.svm.fast import factors, kernels
-from oddsmith.svm.fast.threads import Threads
 from oddsmith.svm.model import Model
 from oddsmith.svm.problem import Kernel
+from oddsmith.threads import Threads
 
 
 @pytest.mark.parametrize(("dtype", "error"), [(np.float32, 3e-7), (np.float64, 1e-14)])

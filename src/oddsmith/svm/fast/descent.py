@@ -13,8 +13,8 @@ from oddsmith.arrays import Floats, Ints
 from oddsmith.svm.fast import simd, smo
 from oddsmith.svm.fast.dual import Dual
 from oddsmith.svm.fast.kernels import Panels
-from oddsmith.svm.fast.threads import Threads
 from oddsmith.svm.problem import Kernel
+from oddsmith.threads import Threads
 
 logger = logging.getLogger(__name__)
 

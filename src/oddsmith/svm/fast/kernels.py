@@ -10,9 +10,9 @@ from oddsmith.arrays import Floats
 from oddsmith.errors import InputError
 from oddsmith.svm.fast import factors, simd
 from oddsmith.svm.fast.compiling import compiled, inlined
-from oddsmith.svm.fast.threads import Threads
 from oddsmith.svm.model import Model
 from oddsmith.svm.problem import Kernel
+from oddsmith.threads import Threads
 
 # float32 or float64.
 Reals = NDArray[Any]

@@ -15,9 +15,9 @@ from oddsmith.checks import require_both_classes
 from oddsmith.svm.fast.descent import Work, descend
 from oddsmith.svm.fast.dual import Dual
 from oddsmith.svm.fast.kernels import Panels, Reals, largest_kernel
-from oddsmith.svm.fast.threads import Threads
 from oddsmith.svm.model import Model
 from oddsmith.svm.problem import Problem
+from oddsmith.threads import Threads
 
 logger = logging.getLogger(__name__)
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from oddsmith.svm.fast import threads
+from oddsmith import threads
 
 
 @pytest.mark.parametrize(
