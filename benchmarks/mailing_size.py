@@ -3,8 +3,8 @@
 python benchmarks/mailing_size.py          # a CSV file of past recipients, and as many prospects
 python benchmarks/mailing_size.py logs     # a log of gifts, ten a person, and four mailings
 
-Each table is run again with a new budget. `--release PYTHON` adds a first run by another
-installation, and `--shape ROWS COLUMNS` measures one table and leaves the results' file alone.
+Each is run again with a new budget. `--release PYTHON` adds a first run by another installation.
+`--shape ROWS COLUMNS` measures one table, and leaves the results' file alone.
 """
 
 import argparse
@@ -22,8 +22,9 @@ import pandas as pd
 import psutil
 import yaml
 
-RESULTS = Path(__file__).parent / "results/mailing_size.csv"
+RESULTS = Path(__file__).parent / "results"
 SHAPES = [(100_000, 10), (1_000_000, 10), (9_500, 479), (95_000, 48), (95_000, 479)]
+GIFTS = [1_000_000, 3_000_000, 10_000_000]
 
 
 def synthetic(rows, columns, seed):
@@ -70,48 +71,37 @@ def run(folder, *arguments, python=(sys.executable,)):
     return round(time.perf_counter() - began, 1), peak // 10**6
 
 
-def logs():
-    records = []
-    for gifts in (1_000_000, 3_000_000, 10_000_000):
-        with TemporaryDirectory() as name:
-            folder = Path(name)
-            synthetic_log(gifts).to_csv(folder / "gifts.csv", index=False)
-            definition = {"files": {"gifts": "gifts.csv"}, "id": "id", "date": "date"}
-            definition["mailings"] = [f"2024-{month:02}-01" for month in (1, 4, 7, 10)]
-            (folder / "a.yaml").write_text(
-                yaml.safe_dump(definition | {"gift": "amount", "cost": 3})
-            )
-            records += [
-                (gifts, "history", *run(folder, "history", "gifts.csv", "-o", "people.csv")),
-                (gifts, "mailing", *run(folder, "mailing", "a.yaml")),
-            ]
-            print(*records[-2:], flush=True)
-    table = pd.DataFrame(records, columns=["gifts", "step", "seconds", "peak_mb"])
-    table.to_csv(RESULTS.with_name("log_size.csv"), index=False)
+def measure(folder, definition, budget, release):
+    (folder / "a.yaml").write_text(yaml.safe_dump(definition))
+    found = dict(zip(["seconds", "peak_mb"], run(folder, "mailing", "a.yaml"), strict=True))
+    found["new_budget_seconds"], _ = run(folder, "mailing", "a.yaml", f"--budget={budget}")
+    if release:
+        shutil.rmtree(folder / "reports")
+        words = "run", "mailing", "--cores", "2", "--config", "dataset=a.yaml"
+        found["release_seconds"], found["release_peak_mb"] = run(folder, *words, python=release)
+    print(found, flush=True)
+    return found
 
 
-def tables(shapes, release):
-    records = []
-    for rows, columns in shapes:
-        with TemporaryDirectory() as name:
-            folder, files = Path(name), {"train": "past.csv", "prospects": "next.csv"}
-            for seed, file in enumerate(files.values()):
-                synthetic(rows, columns, seed).to_csv(folder / file, index=False)
-            features = [f"c{number}" for number in range(columns)]
-            definition = {"files": files, "gift": "gift", "features": features, "cost": 0.68}
-            (folder / "a.yaml").write_text(yaml.safe_dump(definition))
-            found = {"rows": rows, "columns": columns}
-            found["seconds"], found["peak_mb"] = run(folder, "mailing", "a.yaml")
-            budget = f"--budget={rows // 10}"
-            found["new_budget_seconds"], _ = run(folder, "mailing", "a.yaml", budget)
-            if release:
-                shutil.rmtree(folder / "reports")
-                words = "run", "mailing", "--cores", "2", "--config", "dataset=a.yaml"
-                theirs = run(folder, *words, python=release)
-                found["release_seconds"], found["release_peak_mb"] = theirs
-            records.append(found)
-            print(found, flush=True)
-    return pd.DataFrame(records)
+def log(gifts, release):
+    with TemporaryDirectory() as name:
+        synthetic_log(gifts).to_csv(Path(name, "gifts.csv"), index=False)
+        definition = {"files": {"gifts": "gifts.csv"}, "id": "id", "date": "date", "gift": "amount"}
+        definition["mailings"] = [f"2024-{month:02}-01" for month in (1, 4, 7, 10)]
+        return {"gifts": gifts} | measure(
+            Path(name), definition | {"cost": 3}, gifts // 20, release
+        )
+
+
+def table(rows, columns, release):
+    with TemporaryDirectory() as name:
+        files = {"train": "past.csv", "prospects": "next.csv"}
+        for seed, file in enumerate(files.values()):
+            synthetic(rows, columns, seed).to_csv(Path(name, file), index=False)
+        features = [f"c{number}" for number in range(columns)]
+        definition = {"files": files, "gift": "gift", "features": features, "cost": 0.68}
+        shape = {"rows": rows, "columns": columns}
+        return shape | measure(Path(name), definition, rows // 10, release)
 
 
 def main():
@@ -121,11 +111,13 @@ def main():
     parser.add_argument("--release", type=shlex.split, metavar="PYTHON")
     options = parser.parse_args()
     if options.kind == "logs":
-        logs()
+        records = [log(gifts, options.release) for gifts in GIFTS]
+        pd.DataFrame(records).to_csv(RESULTS / "log_size.csv", index=False)
     elif options.shape:
-        tables([options.shape], options.release)
+        table(*options.shape, options.release)
     else:
-        tables(SHAPES, options.release).to_csv(RESULTS, index=False)
+        records = [table(*shape, options.release) for shape in SHAPES]
+        pd.DataFrame(records).to_csv(RESULTS / "mailing_size.csv", index=False)
 
 
 if __name__ == "__main__":

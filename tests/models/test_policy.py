@@ -55,7 +55,7 @@ def test_it_is_saved_as_plain_text_and_fits_the_same_again(policy, tmp_path):
 
 def test_a_persons_prediction_does_not_depend_on_the_others(policy, monkeypatch):
     whole = policy.expected_profit(NEW, 2)
-    monkeypatch.setattr("oddsmith.models.policy._CELLS_A_BLOCK", 4000)
+    monkeypatch.setattr("oddsmith.models.policy.CELLS_A_BLOCK", 4000)
     np.testing.assert_allclose(policy.expected_profit(NEW[::-1], 2)[::-1], whole)
 
 

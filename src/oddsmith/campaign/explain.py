@@ -14,11 +14,12 @@ from oddsmith.campaign.features import OF_GIFTS, OF_LETTERS, PHRASES
 from oddsmith.campaign.model import Campaign, Scores
 from oddsmith.campaign.wording import Wording
 from oddsmith.data.encoding import PREFIX_MARK
+from oddsmith.models.blend import CELLS_A_BLOCK
 from oddsmith.models.policy import MailingPolicy, predict
 from oddsmith.numerics.additive_terms import FEWEST_PEOPLE
 
 _MOST_DRIVERS, _MOST_LEVELS, _CURVE_POINTS = 12, 6, 25
-_ROWS_SAMPLED, _CELLS_A_BLOCK = 5000, 2**22
+_ROWS_SAMPLED = 5000
 # Columns with this rank correlation say one thing, which a model may split between them anyhow.
 _ALIKE = 0.8
 # A reason must have this share of the effect of the person's strongest.
@@ -123,7 +124,7 @@ def reasons(
     """For each person, the facts that most raise their uplift, `for`, and lower it, `against`."""
     wordings = {each.name: Wording(each, currency) for each in campaign.columns}
     usual = {name: _median(seen) for name, seen in campaign.profile.items()}
-    size, found = _CELLS_A_BLOCK // X.shape[1] + 1, []
+    size, found = CELLS_A_BLOCK // X.shape[1] + 1, []
     for rows in (slice(first, first + size) for first in range(0, len(X), size)):
         block, own = X.iloc[rows], Scores(*(each[rows] for each in scores))
         effects = contributions(campaign, block, own)

@@ -22,7 +22,7 @@ from oddsmith.data.splits import persons_of
 from oddsmith.errors import InputError
 from oddsmith.files.atomic import StrPath
 from oddsmith.models.outcomes import Outcomes
-from oddsmith.models.policy import MailingPolicy, predict
+from oddsmith.models.policy import MailingPolicy, predict, training_gifts
 from oddsmith.saving.codec import encode
 from oddsmith.saving.file import CAMPAIGN_FORMAT, read_document, write_document
 from oddsmith.strings import STRING
@@ -77,7 +77,7 @@ class Campaign:
         donors = responded & ~np.isnan(outcomes.gifts)
         gifts, shares = outcomes.gifts[donors], weights[donors] / weights[donors].sum()
         mean = shares @ gifts
-        expected = policy.predict_amount(data.X[donors]).clip(mean / 10)
+        expected = training_gifts(policy, data.X, donors).clip(mean / 10)
         # The squared relative errors of the response rate and of the mean gift.
         rate = np.average(responded, weights=weights)
         variance = np.sum((weights * (responded - rate)) ** 2) / weights[responded].sum() ** 2

@@ -29,6 +29,8 @@ from oddsmith.numerics.additive_terms import lay_out
 from oddsmith.numerics.curves import sigmoid
 
 FOLDS = 3
+# Rows are predicted so many cells at a time, in bounded memory.
+CELLS_A_BLOCK = 2**22
 # Trees overfit a category of more levels, so they start from its additive term instead.
 _MOST_TREE_LEVELS = 63
 _SHARE_STEPS = 10
@@ -83,8 +85,9 @@ class _Blended(OnCodes):
         linear = np.empty(len(X))
         linear[was_fitted] = self._out_of_fold
         for fold in np.unique(fold_of[~was_fitted]):
-            rows = ~was_fitted & (fold_of == fold)
-            linear[rows] = self._without.get(fold, self.blend_).predict(X[rows])
+            others = np.flatnonzero(~was_fitted & (fold_of == fold))
+            for rows in np.array_split(others, len(others) * X.shape[1] // CELLS_A_BLOCK + 1):
+                linear[rows] = self._without.get(fold, self.blend_).predict(X[rows])
         return linear
 
     def _fit(
@@ -141,12 +144,12 @@ class _Blended(OnCodes):
             ignored=crowded,
             seed=self.random_state,
         )
-        members = np.empty((len(designs) + 1, len(y)))
-        members[-1] = of_trees
-        for fold, (*models, _) in zip(folds, parts, strict=True):
-            unseen = X[fold_of == fold]
-            members[:-1, fold_of == fold] = [model.predict(unseen) for model in models]
-        shares = _shares(members, y, weights, family)
+        own = np.searchsorted(folds, fold_of), np.arange(len(y))
+        of_parts = [
+            np.array([model.predict(X) for model in part])[own]
+            for part in list(zip(*parts, strict=True))[:-1]
+        ]
+        shares = _shares(members := np.array([*of_parts, of_trees]), y, weights, family)
         self._out_of_fold = shares @ members
         self.blend_ = Blend(fit_parts(weights), shares, trees)
         for fold, additive, lines in zip(folds, parts, trees, strict=True):

@@ -45,7 +45,9 @@ class Outcomes:
         weights = checks.as_weights(sample_weight, len(gifts))
         counted = np.full(len(gifts), True) if weights is None else weights > 0
         known = gifts[counted & (gifts > 0)]
-        donors, silent = (len(np.unique(person[counted & each])) for each in (gifts > 0, ~positive))
+        donors, silent = (
+            np.count_nonzero(np.bincount(person[counted & each])) for each in (gifts > 0, ~positive)
+        )
         if min(donors, silent) < _FEWEST_ROWS:
             raise InputError(
                 f"The training rows hold {donors} people with known gifts and {silent} who gave "

@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from oddsmith import decisions
-from oddsmith.arrays import Floats
+from oddsmith.arrays import Bools, Floats
 from oddsmith.calibrators import Calibrator, make_calibrator
 from oddsmith.checks import require_choice, require_count
 from oddsmith.data.encoding import Encoder, as_table
@@ -20,7 +20,7 @@ from oddsmith.data.splits import stratified_folds
 from oddsmith.errors import InputError
 from oddsmith.models import explaining
 from oddsmith.models.base import both_classes
-from oddsmith.models.blend import FOLDS, Blend, BoostedAdditive, BoostedAdditiveGamma
+from oddsmith.models.blend import CELLS_A_BLOCK, FOLDS, Blend, BoostedAdditive, BoostedAdditiveGamma
 from oddsmith.models.columns import OnColumns
 from oddsmith.models.grid import Candidate, Grid
 from oddsmith.models.outcomes import Outcomes
@@ -29,7 +29,7 @@ from oddsmith.models.search import Parts, Search, encode, gamma_deviances, resul
 from oddsmith.numerics.additive import row_losses
 from oddsmith.numerics.curves import sigmoid
 
-_CELLS_A_BLOCK, _MOST_ROWS_A_BLOCK = 2**22, 2**15
+_MOST_ROWS_A_BLOCK = 2**15
 _DEFAULT, _SEARCH_FOLDS = "boosted_additive", 5
 
 
@@ -352,6 +352,13 @@ def predict(policy: MailingPolicy, X: Any) -> tuple[Floats, Floats]:
     return probability, policy.share_giving_ * gifts.clip(*policy.gift_range_)
 
 
+def training_gifts(policy: MailingPolicy, X: pd.DataFrame, rows: Bools) -> Floats:
+    """The gifts expected of these rows of its training data: held out, if the policy has those."""
+    if hasattr(policy, "_held_out"):
+        return policy.held_out()[1][rows]
+    return policy.predict_amount(X[rows])
+
+
 def outlier_notice(gift: float, counted_as: float) -> str:
     """What becomes of a freak gift."""
     return (
@@ -363,7 +370,7 @@ def outlier_notice(gift: float, counted_as: float) -> str:
 def _blocks(encoder: Encoder, X: Any) -> Iterator[tuple[slice, Floats]]:
     if not (rows := len(as_table(X))):
         raise InputError("X is empty. Give at least one row.")
-    size = min(_CELLS_A_BLOCK // len(encoder.outputs) + 1, _MOST_ROWS_A_BLOCK)
+    size = min(CELLS_A_BLOCK // len(encoder.outputs) + 1, _MOST_ROWS_A_BLOCK)
     for block in (slice(first, first + size) for first in range(0, rows, size)):
         yield block, encoder.transform(X.iloc[block] if hasattr(X, "iloc") else X[block])
 

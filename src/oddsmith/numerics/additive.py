@@ -292,7 +292,9 @@ class _Fit:
         gradient = np.concatenate([block.layout.sums(scores) for block in blocks])
         step = covariance @ (gradient - current / prior)
         spans = list(zip(blocks, _spans([len(each.coefficients) for each in blocks]), strict=True))
-        change = np.sum([block.layout.at_rows(step[span]) for block, span in spans], axis=0)
+        change = np.zeros(len(self.y))
+        for block, span in spans:
+            change += block.layout.at_rows(step[span])
         updated = self._advance(current, step, prior, change)
         for block, span in spans:
             block.coefficients, block.covariance = updated[span], covariance[span, span]
@@ -313,7 +315,8 @@ class _Fit:
             penalty = ((current + length * step) ** 2 / prior).sum() / 2
             return self._loss(self.linear + length * change) + float(penalty)
 
-        before = objective(0)
+        # At the optimum, rounding alone decides which is less.
+        before = (start := objective(0)) + 1e-12 * abs(start)
         length = next((each for each in 0.5 ** np.arange(30) if objective(each) <= before), 0.0)
         self.linear = self.linear + length * change
         return current + length * step

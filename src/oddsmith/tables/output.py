@@ -22,7 +22,7 @@ import pyarrow as pa
 
 from oddsmith.errors import InputError
 from oddsmith.files.atomic import atomic_path
-from oddsmith.strings import STRING
+from oddsmith.strings import STRING, as_strings, contains
 from oddsmith.tables.cells import TEXT, as_arrow, as_text, as_texts, fold_name, widened
 from oddsmith.tables.grid import Block
 from oddsmith.tables.lines import lines
@@ -38,7 +38,7 @@ _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CHARACTERS, _SHEET_DIGITS = 2**20, 2**14, 32
 # The `escape` of openpyxl misses some control characters, and text that looks like an escape.
 _NEEDS_ESCAPE = re.compile(r"[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _FRACTION = re.compile(r"^\D*\d+([.,])(\d\d?|\d{4,})\D*$")
-_BLOCKS_AT_ONCE = 2
+_BLOCKS_AT_ONCE, _ROWS_A_BLOCK = 2, 50_000
 
 
 def write_with(
@@ -77,10 +77,17 @@ def spread(source: TableFile, added: Columns) -> Blocks:
 def write_list(table: pd.DataFrame, path: Path | None) -> None:
     """A table of ours, which holds users' text. Its first column is text."""
     first, *others = table.columns
-    block, added = table[[first]].astype(STRING), {name: table[name].to_numpy() for name in others}
-    texts = (column for column in added.values() if column.dtype == object)
-    has_accents = not all(map(str.isascii, chain(table.columns, block[first], *texts)))
-    _write(list(table.columns), [(block, added)], path, ",", None, has_accents)
+    if path and path.suffix.lower() == ".xlsx":
+        _require_room(path, *table.shape)
+    parts = (table.iloc[at : at + _ROWS_A_BLOCK] for at in range(0, len(table) or 1, _ROWS_A_BLOCK))
+    blocks = (
+        (part[[first]].astype(STRING), {name: part[name].to_numpy() for name in others})
+        for part in parts
+    )
+    words = table.select_dtypes(exclude=["number", "bool"])
+    texts = map(as_strings, (table.columns, *(cells for _, cells in words.items())))
+    has_accents = any(contains(each, r"[^\x00-\x7f]").any() for each in texts)
+    _write(list(table.columns), blocks, path, ",", None, has_accents)
 
 
 def _write(
