@@ -11,7 +11,7 @@ from oddsmith import metrics
 from oddsmith.asking import Unsettled
 from oddsmith.audit import audit
 from oddsmith.metrics.significance import Cases, calibration_p_value
-from oddsmith.metrics.weights import effective_counts
+from oddsmith.weights import as_counts, effective_counts
 
 
 def draw(rows=2000, mean=-1.0, spread=1.0, seed=0):
@@ -56,6 +56,14 @@ def test_undersampled_negatives_keep_the_evidence_of_the_positives():
     given = {"sample_weight": weights, "weight_kind": "sampling"}
     verdicts = [audit(y, each, **given)["verdict"] for each in (p, 0.75 * p)]
     assert verdicts == ["trusted", "not trusted"]
+
+
+def test_an_estimator_finds_no_more_evidence_in_very_uneven_weights_than_they_hold():
+    y, p, _ = draw(1000)
+    # Kish's size is (10 * 1000 + 990) ** 2 / (10 * 1000 ** 2 + 990).
+    weights = np.where(np.arange(1000) < 10, 1000.0, 1)
+    for given in (weights / weights.sum(), effective_counts(weights, p, y)):
+        assert as_counts(given, p, y).sum() == pytest.approx(12.0768, abs=1e-4)
 
 
 def test_the_scale_of_sampling_weights_changes_nothing():

@@ -1,4 +1,4 @@
-"""Share ranges of work among threads.
+"""Share work among threads.
 
 These are plain Python threads around code that releases the GIL. Unlike OpenMP's, they sleep
 while they wait, so many jobs can share few cores; and they are safe to use after a fork.
@@ -6,13 +6,22 @@ while they wait, so many jobs can share few cores; and they are safe to use afte
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Self
+from functools import partial
+from multiprocessing.pool import ThreadPool
+from typing import Self, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 # In multiply-adds. Less is not worth waking a thread for, and more would keep Ctrl-C waiting.
 SMALLEST_TASK = 4_000_000
 LARGEST_TASK = 1_000_000_000
+# The most cells of tables that tasks may hold between them.
+_CELLS_AT_ONCE = 2**25
 
 
 def thread_count() -> int:
@@ -22,6 +31,21 @@ def thread_count() -> int:
     if asked.isdecimal() and int(asked) > 0:
         return min(int(asked), cores or 1)
     return cores or 1
+
+
+def side_by_side(task: Callable[[Item], Result], items: Sequence[Item], cells: int) -> list[Result]:
+    """The task's result for each item, which takes up to so many `cells` of memory.
+
+    Tasks that are too large to share the memory take turns, and keep their libraries' own threads.
+    """
+    if (threads := min(thread_count(), len(items), _CELLS_AT_ONCE // cells)) < 2:
+        return list(map(task, items))
+    # LightGBM keeps one count of threads for the process, so every task must come to the same.
+    pools = ThreadpoolController()
+    alone = partial(pools.limit, limits=1, user_api="openmp")
+    # Unlike an executor, this pool does not keep Ctrl-C waiting for its tasks.
+    with pools.limit(limits=1, user_api="blas"), ThreadPool(threads, alone) as pool:
+        return pool.map(task, items, chunksize=1)
 
 
 class Threads:

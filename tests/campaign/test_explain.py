@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from oddsmith.campaign.correction import Correction
-from oddsmith.campaign.explain import Driver, Point, contributions, find_drivers, reasons
+from oddsmith.campaign.explain import Driver, Point, contributions, find_drivers, score_with_reasons
 from oddsmith.campaign.uplift import Unmailed
 from oddsmith.campaign.wording import Wording, driver_text
 from oddsmith.data.columns import Column, Recipe
@@ -60,8 +60,18 @@ def test_contributions_add_up_to_the_uplift_less_one_constant(fitted, slope):
     campaign, X, _ = fitted
     unmailed = Unmailed(intercept=1, slope=slope, relative_error=0)
     campaign = replace(campaign, unmailed=unmailed, correction=Correction([1, 4], [1.3, 3.5]))
-    scores = campaign.score(X[400:700])
-    assert np.ptp(scores.uplift - contributions(campaign, X[400:700], scores).sum(axis=1)) < 1e-6
+    scores, effects = contributions(campaign, X[400:700])
+    assert np.ptp(scores.uplift - effects.sum(axis=1)) < 1e-6
+    np.testing.assert_array_equal(scores, campaign.score(X[400:700]))
+
+
+def test_blocks_on_several_threads_give_what_one_block_does(fitted, monkeypatch):
+    campaign, X, drivers = fitted
+    whole = score_with_reasons(campaign, X[:500], drivers, "$")
+    monkeypatch.setattr("oddsmith.models.policy._MOST_ROWS_A_BLOCK", 70)
+    monkeypatch.setattr("oddsmith.threads.thread_count", lambda: 3)
+    in_blocks = score_with_reasons(campaign, X[:500], drivers, "$")
+    pd.testing.assert_frame_equal(in_blocks, whole, check_exact=True)
 
 
 def test_reasons_give_each_fact_once_on_its_true_side(fitted):
@@ -69,7 +79,7 @@ def test_reasons_give_each_fact_once_on_its_true_side(fitted):
     people = X[:2].assign(days_since_last_letter=[1, np.nan], letters=[1, 0])
     people["average_gift"] = people["last_gift"] = [12.0, 38.0]
     people["region"] = pd.Categorical(["south", "north"], dtype=X["region"].dtype)
-    found = reasons(campaign, people, campaign.score(people), drivers, "$")
+    found = score_with_reasons(campaign, people, drivers, "$")
     assert found["for"][0] == "last mailed 1 day ago"
     assert found["against"][1] == "never mailed"
     assert [found["against"][0].count("$12"), found["for"][1].count("$38")] == [1, 1]

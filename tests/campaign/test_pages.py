@@ -217,12 +217,12 @@ def test_no_id_free_text_or_rare_value_is_on_the_page_or_in_the_campaign(fitted,
 
 @pytest.mark.usefixtures("_in_a_copy")
 def test_new_limits_score_check_and_draw_nothing_again(monkeypatch):
-    for name in ("score_prospects", "validate"):
+    for name in ("score_with_reasons", "validate"):
         monkeypatch.setattr(run, name, Mock(wraps=getattr(run, name)))
 
     def calls(**keys):
         run_campaign("plain.yaml", **keys)
-        return run.score_prospects.call_count, run.validate.call_count
+        return run.score_with_reasons.call_count, run.validate.call_count
 
     assert calls(budget=200, quota=90, holdout=0.1, explore=0.01) == (0, 0)
     assert calls(cost=2) == (0, 1)

@@ -2,7 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from oddsmith.data.columns import as_records, describe_columns, from_records, infer_types, transform
+from oddsmith.data.columns import (
+    as_records,
+    describe_columns,
+    from_records,
+    infer_types,
+    kind_of,
+    transform,
+)
 from oddsmith.errors import InputError
 from oddsmith.tables.text_table import TextTable
 
@@ -77,3 +84,18 @@ def test_a_rare_postcode_counts_as_its_longest_prefix_that_ten_people_share():
     columns = from_records(as_records(columns))
     found = transform(columns, typed(ZIP=["02139", "02177", "91999", "55555"]))["ZIP"]
     assert found.tolist() == ["02139", "02…", "91…", "(other)"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind"),
+    [
+        (["12", "", "-3.5"], "number"),
+        (["20200413", "", "20211231"], "date"),
+        (["1012020", "31122021"], "date"),
+        (["20200413", "20209999"], "number"),
+        (["", "", "k12", "k13", "7"], "category"),
+        (["NA", "nan", "4"], "number"),
+    ],
+)
+def test_digits_are_a_date_only_where_nearly_all_of_them_can_be(cells, kind):
+    assert kind_of(typed(a=cells), "a") == kind

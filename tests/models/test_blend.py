@@ -66,7 +66,8 @@ def test_path_contributions_are_lightgbms_shapley_values_where_the_two_must_agre
     matrix = X[["wave", "last", "noise"]].to_numpy()
     stumps = {"num_leaves": 2, "verbose": -1, "num_threads": 1}
     trees = lightgbm.train(stumps, lightgbm.Dataset(matrix, AMOUNTS), 30)
-    columns, credits = boosting.path_contributions([trees.model_to_string().split("\n")], matrix)
+    sums, columns, credits = boosting.follow_paths([trees.model_to_string().split("\n")], matrix)
+    np.testing.assert_array_equal(sums, [trees.predict(matrix)])
     shapley = trees.predict(matrix, pred_contrib=True)[:, :-1]
     np.testing.assert_allclose(credits, shapley[:, columns], atol=1e-9)
     assert not np.delete(shapley, columns, axis=1).any()
@@ -78,6 +79,15 @@ def test_the_trees_get_their_share_where_columns_interact(interacts, low, high):
     a, b = random.normal(size=(2, 3000))
     y = random.random(3000) < expit(2 * a * (b > 0) if interacts else a + b)
     assert low < BoostedAdditive().fit(np.c_[a, b], y).blend_.shares[-1] < high
+
+
+def test_rows_without_weight_are_held_out_in_their_places_and_move_no_other():
+    weights = (np.arange(len(X)) % 5 > 0) * 1.0
+    padded = MailingPolicy().fit(X, AMOUNTS, weights)
+    plain = MailingPolicy().fit(X[weights > 0], AMOUNTS[weights > 0])
+    probability, gift = padded.held_out()
+    np.testing.assert_allclose([probability[weights > 0], gift[weights > 0]], plain.held_out())
+    assert np.corrcoef(probability[::5], padded.predict_proba(X[::5])[:, 1])[0, 1] > 0.9
 
 
 def test_held_out_predictions_have_the_loss_of_new_people_and_are_not_saved(policy, tmp_path):

@@ -5,8 +5,9 @@ from unittest.mock import patch
 
 import numpy as np
 
+from oddsmith.campaign.explain import score_with_reasons
 from oddsmith.campaign.fit import TrainingSummary, choose_campaign
-from oddsmith.campaign.mailing import Prospects, plan_mailing, score_prospects
+from oddsmith.campaign.mailing import Prospects, plan_mailing
 from oddsmith.campaign.policies import Policies
 from oddsmith.campaign.record import ResponseRate
 from oddsmith.data.columns import describe_columns
@@ -61,5 +62,5 @@ def drawn_up(campaign, folder, table, *, training=PLAIN_TRAINING, stop=None, as_
     definition = defined(paths, currency="$", **keys)
     definition.files["prospects"] = DataFile(names=[path.name], as_of=as_of)
     prospects = Prospects.read(definition, paths, campaign.columns)
-    scored = score_prospects(campaign, training, prospects.X, definition.currency)
+    scored = score_with_reasons(campaign, prospects.X, training.drivers, definition.currency)
     return plan_mailing(campaign, training, prospects, scored, definition, seed=0)

@@ -125,3 +125,14 @@ def test_a_stray_value_in_the_last_cell_is_refused(book, tmp_path):
 def test_every_column_of_text_in_a_list_stays_text(tmp_path):
     write_list(pd.DataFrame({"id": ["1"], "n": [0.5], "name": ["=Zoë"]}), tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_bytes().decode() == "\ufeffid,n,name\r\n1,0.5,'=Zoë\r\n"
+
+
+def test_a_list_in_several_blocks_is_whole_and_a_late_accent_gets_its_mark(tmp_path, monkeypatch):
+    monkeypatch.setattr("oddsmith.tables.output._ROWS_A_BLOCK", 2)
+    table = pd.DataFrame({"id": list("12345"), "name": ["a", "b", "c", "d", "é"]})
+    write_list(table, tmp_path / "a.csv")
+    lines = (tmp_path / "a.csv").read_bytes().decode().split()
+    assert lines == ["\ufeffid,name", "1,a", "2,b", "3,c", "4,d", "5,é"]
+    monkeypatch.setattr("oddsmith.tables.output._SHEET_ROWS", 5)
+    with pytest.raises(InputError, match="too large for a sheet"):
+        write_list(table, tmp_path / "a.xlsx")

@@ -17,10 +17,10 @@ from oddsmith.metrics.groups import Grouping, groupings
 from oddsmith.metrics.scoring import log_losses
 from oddsmith.metrics.shared import class_rows, is_joint, probability_rows
 from oddsmith.metrics.significance import Cases
-from oddsmith.metrics.weights import WeightKind, effective_counts, settle_kind
 from oddsmith.report.formatting import as_plain_text
 from oddsmith.report.render import render
 from oddsmith.stats.comparison import Estimate
+from oddsmith.weights import WeightKind, effective_counts, settle_kind
 
 _MOST_GAPS_TOLD = 3
 

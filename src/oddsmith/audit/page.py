@@ -19,10 +19,10 @@ from oddsmith.audit.findings import largest_gaps
 from oddsmith.audit.numbers import share, signed
 from oddsmith.files.atomic import write_text
 from oddsmith.metrics.shared import probability_rows
-from oddsmith.metrics.weights import effective_counts
 from oddsmith.plots.calibration import draw_bins
 from oddsmith.report.formatting import MEASURE_NAMES, Table
 from oddsmith.report.render import as_html, render
+from oddsmith.weights import effective_counts
 
 _MOST_GROUPS_SHOWN = 20
 _SQUARE = (4.2, 4.2)

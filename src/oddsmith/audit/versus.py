@@ -10,8 +10,8 @@ from oddsmith.audit.verdict import NOT_TRUSTED, Judgement
 from oddsmith.metrics.groups import Grouping
 from oddsmith.metrics.paired import variance_of_mean
 from oddsmith.metrics.significance import Cases
-from oddsmith.metrics.weights import WeightKind
 from oddsmith.stats.intervals import normal_quantile
+from oddsmith.weights import WeightKind
 
 
 class Comparison(NamedTuple):

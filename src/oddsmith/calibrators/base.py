@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 
 from oddsmith import checks
 from oddsmith.arrays import Bools, Floats
-from oddsmith.calibrators.diagnostics import as_counts, ask_if_probabilities, warn_if_flipped
+from oddsmith.calibrators.diagnostics import ask_if_probabilities, warn_if_flipped
 from oddsmith.calibrators.method import Method
 from oddsmith.calibrators.state import RANGE, fitted
 from oddsmith.errors import InputError
 from oddsmith.numerics.curves import WIDEST_LOG_ODDS, bounded_logit, chunks, log_odds_range, sigmoid
+from oddsmith.weights import as_counts
 
 
 def guess_input(scores: Floats) -> str:
@@ -108,7 +109,7 @@ class Calibrator(Method):
         y : array of shape (rows,), optional
             0 and 1, -1 and 1, or booleans. Only a method that learns nothing can do without them.
         sample_weight : array of shape (rows,), optional
-            How many rows each row counts as. Shares are scaled to a mean of 1.
+            How many rows each row counts as. Shares are taken as sampling weights.
 
         Returns
         -------
@@ -179,7 +180,7 @@ class Calibrator(Method):
             raise InputError(f"{type(self).__name__} learns from labels. Give them as y.")
         positive = np.zeros(len(values), dtype=bool) if y is None else checks.as_labels(y)
         checks.require_same_length(scores=values, y=positive)
-        weights = as_counts(checks.as_weights(sample_weight, len(values)))
+        weights = as_counts(checks.as_weights(sample_weight, len(values)), values, positive)
         if self.traits.learns_from_labels:
             checks.require_both_classes(positive, weights)
         sample = Sample(values, positive, weights)

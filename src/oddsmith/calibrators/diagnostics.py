@@ -18,7 +18,6 @@ _FALSE_ALARM_RATE = 1e-3
 _ROWS_TESTED = 200_000
 # Fewer margins may all lie in [0, 1] by chance.
 _TELLING_ROWS = 10
-_FEWEST_SHARES, _LARGEST_MEAN_SHARE = 20, 0.1
 
 
 class FlippedLabelsWarning(UserWarning):
@@ -42,15 +41,6 @@ def warn_unless_converged(converged: bool, method: object) -> None:
             "Look for extreme scores or weights, or use Isotonic.",
             ConvergenceWarning,
         )
-
-
-def as_counts(weights: Floats | None) -> Floats | None:
-    """Weights that are shares, scaled to a mean of 1. As counts they would seem no evidence."""
-    counted = np.empty(0) if weights is None else weights[weights > 0]
-    if weights is None or len(counted) < _FEWEST_SHARES or counted.mean() >= _LARGEST_MEAN_SHARE:
-        return weights
-    # In two steps, so that equal weights become exactly 1.
-    return weights / counted.max() / np.mean(counted / counted.max())
 
 
 def ask_if_probabilities(scores: Floats, method: object) -> None:

@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from oddsmith import checks
 from oddsmith.arrays import Floats
 from oddsmith.calibrators.base import Calibrator, guess_input
-from oddsmith.calibrators.diagnostics import as_counts
 from oddsmith.calibrators.method import Method
 from oddsmith.calibrators.registry import make_calibrator
 from oddsmith.calibrators.state import INPUT, NUMBER, Rule, fitted
 from oddsmith.errors import InputError, suggest
 from oddsmith.numerics.curves import logit, sigmoid
+from oddsmith.weights import as_counts
 
 # pandas and scipy are slow to import, and the other calibrators need neither.
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ class Multicalibration(Method):
         y : array of shape (rows,)
             0 and 1, -1 and 1, or booleans.
         sample_weight : array of shape (rows,), optional
-            How many rows each row counts as. Shares are scaled to a mean of 1.
+            How many rows each row counts as. Shares are taken as sampling weights.
         attributes : DataFrame, dict or array
             A column for each attribute. Text, booleans and pandas' type `category` are categories.
             Values may be missing.
@@ -112,8 +112,8 @@ class Multicalibration(Method):
         self._forget()
         values, positive = checks.as_numbers(scores, "scores"), checks.as_labels(y)
         table = _as_table(attributes)
-        weights = as_counts(checks.as_weights(sample_weight, len(values)))
         checks.require_same_length(scores=values, y=positive, attributes=table)
+        weights = as_counts(checks.as_weights(sample_weight, len(values)), values, positive)
         checks.require_both_classes(positive, weights)
         calibrator = make_calibrator(self.method)
         self.input_ = self.input or calibrator.input or guess_input(values)

@@ -76,5 +76,5 @@ def _counts(
     if edges is not None:
         size, ranges = len(edges) + 2, assign_bands(column, edges)
     else:
-        size, ranges = len(column.cat.categories), column.cat.codes.to_numpy(np.intp)
+        size, ranges = len(column.cat.categories), np.asarray(column.cat.codes, np.intp)
     return np.ceil(np.bincount(ranges, weights, size)).astype(np.intp)

@@ -1,6 +1,6 @@
 """What moves a campaign's predictions: over everyone, and for each person in plain words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,12 +14,12 @@ from oddsmith.campaign.features import OF_GIFTS, OF_LETTERS, PHRASES
 from oddsmith.campaign.model import Campaign, Scores
 from oddsmith.campaign.wording import Wording
 from oddsmith.data.encoding import PREFIX_MARK
-from oddsmith.models.blend import CELLS_A_BLOCK
-from oddsmith.models.policy import MailingPolicy, predict
+from oddsmith.models.policy import MailingPolicy, explain, predict, rows_a_block
 from oddsmith.numerics.additive_terms import FEWEST_PEOPLE
+from oddsmith.threads import side_by_side
 
 _MOST_DRIVERS, _MOST_LEVELS, _CURVE_POINTS = 12, 6, 25
-_ROWS_SAMPLED = 5000
+_ROWS_SAMPLED, _COPIES_OF_A_BLOCK = 5000, 3
 # Columns with this rank correlation say one thing, which a model may split between them anyhow.
 _ALIKE = 0.8
 # A reason must have this share of the effect of the person's strongest.
@@ -54,14 +54,14 @@ class Driver:
 def find_drivers(campaign: Campaign, X: pd.DataFrame, seed: int) -> list[Driver]:
     """The columns whose contributions to the uplift vary most among these people."""
     sample = X.sample(min(_ROWS_SAMPLED, len(X)), random_state=seed)
-    effects = contributions(campaign, sample, campaign.score(sample))
+    _, effects = contributions(campaign, sample)
     effects -= effects.mean(axis=0)
     groups = _alike(sample, pd.Series(abs(effects).mean(axis=0), X.columns))
     for name, companions in groups.items():
         _pool(effects, sample, [name, *companions])
     moved = pd.Series(abs(effects).mean(axis=0), X.columns)
     shares = (moved / (moved.sum() or 1))[list(groups)].sort_values(ascending=False, kind="stable")
-    arms = [_Arm(policy, weight, sample) for policy, weight in _policies(campaign)]
+    arms = [_Arm(*each, sample) for each in zip(campaign.policies, _weights(campaign), strict=True)]
     unmailed = campaign.unmailed
     anyway = unmailed.intercept if unmailed and not unmailed.policy else 0.0
 
@@ -99,12 +99,15 @@ def find_drivers(campaign: Campaign, X: pd.DataFrame, seed: int) -> list[Driver]
     return drivers
 
 
-def contributions(campaign: Campaign, X: pd.DataFrame, scores: Scores) -> Floats:
-    """In money. A row adds up to the person's uplift, less that of the models' average person."""
-    total = np.zeros(X.shape)
+def contributions(campaign: Campaign, X: pd.DataFrame) -> tuple[Scores, Floats]:
+    """`campaign.score`, and what each column adds to it in money.
+
+    A row adds up to the person's uplift, less that of the models' average person.
+    """
+    explained = [explain(policy, X) for policy in campaign.policies]
+    scores, total = campaign.combine([each[:2] for each in explained]), np.zeros(X.shape)
     incomes = scores.income, scores.unmailed
-    for (policy, weight), income in zip(_policies(campaign), incomes, strict=False):
-        parts = policy.contributions(X)[X.columns].to_numpy()
+    for (*_, parts), weight, income in zip(explained, _weights(campaign), incomes, strict=False):
         whole = log_ratio = parts.sum(axis=1)
         if line := campaign.correction:
             average = income * line.inverse.factors(income) * np.exp(-whole)
@@ -115,19 +118,21 @@ def contributions(campaign: Campaign, X: pd.DataFrame, scores: Scores) -> Floats
             )
         # The logarithmic mean of the two incomes turns parts of a ratio into parts of a gap.
         total += parts * (weight * income * exprel(-log_ratio))[:, None]
-    return total
+    return scores, total
 
 
-def reasons(
-    campaign: Campaign, X: pd.DataFrame, scores: Scores, drivers: Sequence[Driver], currency: str
+def score_with_reasons(
+    campaign: Campaign, X: pd.DataFrame, drivers: Sequence[Driver], currency: str
 ) -> pd.DataFrame:
-    """For each person, the facts that most raise their uplift, `for`, and lower it, `against`."""
+    """The parts of `Scores`, and each person's strongest facts `for` a letter and `against`.
+
+    None of it depends on the cost or the limits.
+    """
     wordings = {each.name: Wording(each, currency) for each in campaign.columns}
     usual = {name: _median(seen) for name, seen in campaign.profile.items()}
-    size, found = CELLS_A_BLOCK // X.shape[1] + 1, []
-    for rows in (slice(first, first + size) for first in range(0, len(X), size)):
-        block, own = X.iloc[rows], Scores(*(each[rows] for each in scores))
-        effects = contributions(campaign, block, own)
+
+    def of_block(block: pd.DataFrame) -> pd.DataFrame:
+        scores, effects = contributions(campaign, block)
         for driver in drivers:
             _pool(effects, block, [driver.column, *driver.companions])
         _pool_equal_facts(effects, block)
@@ -142,7 +147,11 @@ def reasons(
                 said = [wordings[name].fact(each, usual.get(name)) for each in values]
                 facts[cells] = np.array(said, dtype=object)[codes]
             sides[side] = ["; ".join(filter(None, row)) for row in facts.tolist()]
-        found.append(pd.DataFrame(sides))
+        return pd.DataFrame(sides | scores._asdict())
+
+    size = rows_a_block(X.shape[1])
+    blocks = [X.iloc[first : first + size] for first in range(0, len(X), size)]
+    found = side_by_side(of_block, blocks, cells=size * X.shape[1] * _COPIES_OF_A_BLOCK)
     return pd.concat(found, ignore_index=True)
 
 
@@ -186,12 +195,11 @@ class _Arm:
         return np.asarray(self.gift * np.exp(log_rate + gift + np.outer([0, -1, 1], error)))
 
 
-def _policies(campaign: Campaign) -> Iterator[tuple[MailingPolicy, float]]:
-    """Up to a constant, the uplift is the sum of each one's income times its weight."""
-    unmailed = campaign.unmailed
-    yield campaign.policy, 1 - unmailed.slope if unmailed and not unmailed.policy else 1.0
-    if unmailed and unmailed.policy:
-        yield unmailed.policy, -1.0
+def _weights(campaign: Campaign) -> list[float]:
+    """Up to a constant, the uplift is the sum of each policy's income times its weight."""
+    if not (unmailed := campaign.unmailed):
+        return [1.0]
+    return [1.0, -1.0] if unmailed.policy else [1 - unmailed.slope]
 
 
 def _effects(curve: pd.DataFrame, values: list[Any]) -> tuple[Floats, Floats]:

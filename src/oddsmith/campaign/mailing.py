@@ -10,7 +10,6 @@ import pandas as pd
 
 from oddsmith.arrays import Bools, Floats
 from oddsmith.campaign.addresses import address_warnings
-from oddsmith.campaign.explain import reasons
 from oddsmith.campaign.fit import TrainingSummary
 from oddsmith.campaign.folder import MAIL_FILES
 from oddsmith.campaign.forecast import bridge, by_deciles, forecast, forecast_table, planning_curve
@@ -134,14 +133,6 @@ class Mailing:
         self.record.write(folder)
 
 
-def score_prospects(
-    campaign: Campaign, training: TrainingSummary, X: pd.DataFrame, currency: str
-) -> pd.DataFrame:
-    """The parts of `Scores`, and the reasons. None of it depends on the cost or the limits."""
-    scores = campaign.score(X)
-    return reasons(campaign, X, scores, training.drivers, currency).assign(**scores._asdict())
-
-
 def plan_mailing(
     campaign: Campaign,
     training: TrainingSummary,
@@ -151,7 +142,7 @@ def plan_mailing(
     seed: int,
     lists_sent: int = 0,
 ) -> Mailing:
-    """Choose among the prospects, and forecast what they will give. `score_prospects` is first."""
+    """Choose among the prospects, whom `score_with_reasons` has `scored`, and forecast the list."""
     X, cost, allowed = prospects.X, prospects.cost, prospects.allowed
     scores = Scores(*(scored[name].to_numpy() for name in Scores._fields))
     (scoring := Scoring(campaign)).watch(X, prospects.table)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
@@ -111,19 +112,29 @@ class Campaign:
         """The columns that a file must hold to be scored."""
         return source_columns(self.columns)
 
+    @property
+    def policies(self) -> list[MailingPolicy]:
+        """Its own, and then any for those who get no letter."""
+        own = self.unmailed.policy if self.unmailed else None
+        return [self.policy, own] if own else [self.policy]
+
     def predict(self, X: pd.DataFrame) -> tuple[Floats, Floats]:
         """Each person's probability of giving, and the gift to expect if they do."""
-        probability, gift = predict(self.policy, X)
-        if self.correction:
-            gift = gift * self.correction.factors(probability * gift)
-        return probability, gift
+        return self.score(X)[:2]
 
     def score(self, X: pd.DataFrame) -> Scores:
         """Those, and what they would give without a letter."""
-        probability, gift = self.predict(X)
-        if not self.unmailed:
+        return self.combine([predict(policy, X) for policy in self.policies])
+
+    def combine(self, predictions: Sequence[tuple[Floats, Floats]]) -> Scores:
+        """The scores, from the probabilities and gifts of each of its `policies`."""
+        (probability, gift), *own = predictions
+        if self.correction:
+            gift = gift * self.correction.factors(probability * gift)
+        if not (line := self.unmailed):
             return Scores(probability, gift, np.zeros(len(gift)))
-        return Scores(probability, gift, self.unmailed.predict(X, probability * gift))
+        anyway = np.multiply(*own[0]) if own else line.intercept + line.slope * (probability * gift)
+        return Scores(probability, gift, anyway)
 
     def shifted(self, X: pd.DataFrame) -> list[str]:
         """The columns in which these people are unlike the past ones."""

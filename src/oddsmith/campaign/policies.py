@@ -3,20 +3,14 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
-from multiprocessing.pool import ThreadPool
 
 import pandas as pd
-from threadpoolctl import ThreadpoolController
 
 from oddsmith.campaign.model import outcomes_of
 from oddsmith.data.dataset import Dataset
 from oddsmith.errors import InputError
 from oddsmith.models.policy import MailingPolicy, fit_checked
-from oddsmith.threads import thread_count
-
-# Each fit holds a copy of its rows. A larger table is fitted alone, with LightGBM's own threads.
-_CELLS_AT_ONCE = 2**25
+from oddsmith.threads import side_by_side
 
 
 @dataclass
@@ -34,20 +28,13 @@ class Policies:
 
     def fit_ahead(self, data: Dataset, groups: Iterable[pd.DataFrame]) -> None:
         """Fit these groups of its people side by side. One that fails will again, when used."""
-        waiting = sorted({_key(each): each for each in groups}.values(), key=len, reverse=True)
-        if (threads := min(thread_count(), len(waiting), _CELLS_AT_ONCE // data.X.size)) < 2:
-            return
 
         def fit(people: pd.DataFrame) -> None:
             with suppress(InputError):
                 self(data.subset(people))
 
-        # LightGBM keeps one count of threads for the process, so every fit must ask for the same.
-        pools = ThreadpoolController()
-        alone = partial(pools.limit, limits=1, user_api="openmp")
-        # Unlike an executor, this pool does not keep Ctrl-C waiting for the fits.
-        with pools.limit(limits=1, user_api="blas"), ThreadPool(threads, alone) as pool:
-            pool.map(fit, waiting, chunksize=1)
+        distinct = {_key(each): each for each in groups}.values()
+        side_by_side(fit, sorted(distinct, key=len, reverse=True), data.X.size)
 
 
 def _key(people: pd.DataFrame) -> bytes:

@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from oddsmith.campaign import report
+from oddsmith.campaign.explain import score_with_reasons
 from oddsmith.campaign.fit import Fit, Progress, fit_campaign
 from oddsmith.campaign.folder import drafting, files_in, move_in
 from oddsmith.campaign.inputs import (
@@ -23,7 +24,7 @@ from oddsmith.campaign.inputs import (
     with_do_not_mail,
 )
 from oddsmith.campaign.lists import Lists, upgrade
-from oddsmith.campaign.mailing import plan_mailing, score_prospects
+from oddsmith.campaign.mailing import plan_mailing
 from oddsmith.campaign.money.ledger import ByColumn
 from oddsmith.campaign.record import Record
 from oddsmith.campaign.reuse import Part, key_of
@@ -261,8 +262,9 @@ def run_campaign(
         mailing = None
         if prospects := inputs.prospects:
             progress("Choosing whom to mail")
+            drivers = fit.summary.data.drivers
             score = partial(
-                score_prospects, fit.campaign, fit.summary.data, prospects.X, definition.currency
+                score_with_reasons, fit.campaign, prospects.X, drivers, definition.currency
             )
             _SCORES.reuse(
                 key_of(key, prospects.X, definition.currency),

@@ -60,12 +60,6 @@ class Unmailed:
             policy=own(controls) if own else None,
         )
 
-    def predict(self, X: pd.DataFrame, income: Floats) -> Floats:
-        """`income` is what each person is expected to give if mailed."""
-        if self.policy:
-            return np.multiply(*predict(self.policy, X))
-        return self.intercept + self.slope * income
-
 
 @dataclass(frozen=True)
 class Ranking:

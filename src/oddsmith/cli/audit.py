@@ -16,12 +16,12 @@ from oddsmith.cli import class_columns
 from oddsmith.cli.row_columns import read_groups, read_weights
 from oddsmith.cli.terminal import Summary, destination, readable
 from oddsmith.errors import InputError
-from oddsmith.metrics.weights import WeightKind
 from oddsmith.report.formatting import as_plain_text
 from oddsmith.report.render import render
 from oddsmith.tables.options import ReadOptions
 from oddsmith.tables.reading import open_table
 from oddsmith.tables.text_table import TextTable
+from oddsmith.weights import WeightKind
 
 _SUFFIXES = (".html", ".png", ".svg", ".pdf")
 _BAR = 40

@@ -17,12 +17,12 @@ from oddsmith.cli.row_columns import read_groups, read_weights
 from oddsmith.cli.terminal import Summary, destination, logger, readable
 from oddsmith.errors import InputError
 from oddsmith.files.scalars import load_yaml, typed
-from oddsmith.metrics.weights import WeightKind, effective_counts
 from oddsmith.multiclass.registry import METHODS, make_multiclass
 from oddsmith.saving.file import FORMAT, encode_fitted, write_document
 from oddsmith.tables.cells import fold_name
 from oddsmith.tables.options import ReadOptions
 from oddsmith.tables.reading import open_table
+from oddsmith.weights import WeightKind, effective_counts
 
 
 def fit_and_save(

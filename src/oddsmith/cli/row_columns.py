@@ -10,10 +10,10 @@ import pandas as pd
 from oddsmith.arrays import Floats
 from oddsmith.cli.terminal import asking
 from oddsmith.errors import InputError
-from oddsmith.metrics.weights import WeightKind, settle_kind
 from oddsmith.strings import fullmatch
 from oddsmith.tables.cells import fold_name
 from oddsmith.tables.text_table import TextTable
+from oddsmith.weights import WeightKind, settle_kind
 
 _MOSTLY = 0.95
 

@@ -11,8 +11,8 @@ from oddsmith.arrays import Floats, Ints
 from oddsmith.errors import InputError
 from oddsmith.metrics.shared import probability_rows
 from oddsmith.metrics.significance import Cases, Rates
-from oddsmith.metrics.weights import WeightKind, require_kind
 from oddsmith.numerics.bins import assign_bands, quantile_cuts
+from oddsmith.weights import WeightKind, require_kind
 
 if TYPE_CHECKING:
     import pandas as pd

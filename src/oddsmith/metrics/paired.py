@@ -10,9 +10,9 @@ from oddsmith.arrays import Bools, Floats
 from oddsmith.errors import InputError
 from oddsmith.metrics.scoring import log_losses, squared_errors
 from oddsmith.metrics.shared import is_joint, probability_rows, table, totals_before
-from oddsmith.metrics.weights import WeightKind, require_kind
 from oddsmith.numerics.ties import pool_ties
 from oddsmith.stats.intervals import normal_quantile
+from oddsmith.weights import WeightKind, require_kind
 
 if TYPE_CHECKING:
     import pandas as pd

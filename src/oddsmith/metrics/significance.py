@@ -13,12 +13,12 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.arrays import Bools, Floats, Ints
-from oddsmith.metrics.weights import WeightKind, outcome_ratio, score_strata, variance_weights
 from oddsmith.numerics.bins import assign_bins, equal_count_edges
 from oddsmith.numerics.curves import logit, sigmoid
 from oddsmith.numerics.logistic import fit_shift
 from oddsmith.numerics.ties import pool_ties
 from oddsmith.stats import wilson_interval
+from oddsmith.weights import WeightKind, outcome_ratio, score_strata, variance_weights
 
 _BINS = 10
 

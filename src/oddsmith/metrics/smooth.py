@@ -9,13 +9,13 @@ from oddsmith import checks
 from oddsmith.errors import InputError
 from oddsmith.metrics.shared import counts, pool_probabilities, probability_rows, table
 from oddsmith.metrics.significance import Cases
-from oddsmith.metrics.weights import WeightKind, require_kind
 from oddsmith.numerics.curves import log_odds_range, logit, sigmoid
 from oddsmith.numerics.logistic import fit_logistic, fit_shift
 from oddsmith.numerics.spline import FREE, TAMED, Curve, band, fit_spline
 from oddsmith.numerics.ties import TieGroups
 from oddsmith.stats.comparison import Estimate
 from oddsmith.stats.intervals import normal_quantile
+from oddsmith.weights import WeightKind, require_kind
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,7 +4,7 @@ Weak signals want the additive model and interactions want the trees, so held-ou
 shares. The same folds find where the trees stop, and their trees are averaged, with no refit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
@@ -17,7 +17,7 @@ from oddsmith.data.splits import stratified_folds
 from oddsmith.errors import InputError
 from oddsmith.models.additive import OnCodes
 from oddsmith.models.base import Classifier, GiftModel, both_classes
-from oddsmith.models.boosting import boost_folds, path_contributions, sum_of_trees
+from oddsmith.models.boosting import boost_folds, follow_paths, sum_of_trees
 from oddsmith.numerics.additive import (
     AdditiveModel,
     Family,
@@ -48,26 +48,26 @@ class Blend:
     shares: Floats
     trees: list[list[str]]
 
-    def members(self, X: Floats) -> Floats:
-        """A row of predictions for each part."""
-        members = np.array([part.predict(X) for part in self.parts])
-        for lines in self.trees:
-            members[-1] += sum_of_trees(lines, X) / len(self.trees)
-        return members
-
     def predict(self, X: Floats) -> Floats:
-        return (self.shares[:, None] * self.members(X)).sum(axis=0)
+        return self._blended(X, [sum_of_trees(lines, X) for lines in self.trees])
 
-    def contributions(self, X: Floats) -> Floats:
-        """In the shape of X. A row's sum is its prediction, less a constant."""
+    def explain(self, X: Floats) -> tuple[Floats, Floats]:
+        """`predict`, and contributions in the shape of X that add up to it, less a constant."""
         total = np.zeros(X.shape, order="F")
         for share, part in zip(self.shares, self.parts, strict=True):
             for term in part.terms:
                 total[:, term.column] += share * term(X[:, term.column])
-        if self.trees:
-            columns, credits = path_contributions(self.trees, X)
-            total[:, columns] += self.shares[-1] / len(self.trees) * credits
-        return total
+        if not self.trees:
+            return self.predict(X), total
+        sums, columns, credits = follow_paths(self.trees, X)
+        total[:, columns] += self.shares[-1] / len(self.trees) * credits
+        return self._blended(X, sums), total
+
+    def _blended(self, X: Floats, sums_of_trees: Iterable[Floats]) -> Floats:
+        members = np.array([part.predict(X) for part in self.parts])
+        for each in sums_of_trees:
+            members[-1] += each / len(self.trees)
+        return (self.shares[:, None] * members).sum(axis=0)
 
 
 class _Blended(OnCodes):

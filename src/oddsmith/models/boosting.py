@@ -185,43 +185,48 @@ def sum_of_trees(lines: list[str], X: Floats) -> Floats:
     return _predict(_booster(lines), _padded(X), raw_score=True)
 
 
-def path_contributions(sets: Sequence[list[str]], X: Floats) -> tuple[Ints, Floats]:
-    """The columns that these sets of trees split on, and each row's credits in them, summed.
+def follow_paths(sets: Sequence[list[str]], X: Floats) -> tuple[Floats, Ints, Floats]:
+    """`sum_of_trees` for each set, the columns that they split on, and each row's credits in them.
 
     Each split credits its column with how far it moves the mean of the rows that take it. This is
-    Saabas's method. A row's credits add up to its prediction, less a constant. They cost little
-    more than the prediction, where LightGBM's Shapley values cost tens of times as much.
+    Saabas's method. A row's credits add up to its sums, less a constant. They cost little more
+    than the prediction, where LightGBM's Shapley values cost tens of times as much.
     """
-    boosters, columns, credits = _credit_tables(tuple(map(tuple, sets)))
-    trees, most = credits.shape[:2]
+    boosters, columns, tables = _leaf_tables(tuple(map(tuple, sets)))
+    trees, most = tables.shape[:2]
     leaves = np.column_stack([_predict(each, X, pred_leaf=True) for each in boosters])
     leaves += most * np.arange(trees, dtype=leaves.dtype)
     starts = np.arange(len(X) + 1, dtype=leaves.dtype) * trees
     reached = sparse.csr_array(
         (np.ones(leaves.size), leaves.ravel(), starts), shape=(len(X), trees * most)
     )
-    return columns, reached @ credits.reshape(trees * most, len(columns))
+    sums, credits = np.hsplit(reached @ tables.reshape(trees * most, -1), [len(sets)])
+    return sums.T, columns, credits
 
 
 @lru_cache(maxsize=_BLENDS_KEPT)
-def _credit_tables(
-    sets: tuple[tuple[str, ...], ...],
-) -> tuple[list[lightgbm.Booster], Ints, Floats]:
-    """The credits are by tree, leaf and column. They serve every block of rows."""
+def _leaf_tables(sets: tuple[tuple[str, ...], ...]) -> tuple[list[lightgbm.Booster], Ints, Floats]:
+    """By tree and leaf: its value in its set's place, and then its credit in each used column."""
     boosters = list(map(_booster, sets))
     columns = np.flatnonzero(sum(each.feature_importance() for each in boosters))
-    trees = [tree for each in boosters for tree in each.dump_model()["tree_info"]]
-    credits = np.zeros((len(trees), max(tree["num_leaves"] for tree in trees), len(columns)))
-    for tree, table in zip(trees, credits, strict=True):
-        _credit(tree["tree_structure"], dict(zip(columns.tolist(), table.T, strict=True)))
-    return boosters, columns, credits
+    dumped = (each.dump_model()["tree_info"] for each in boosters)
+    trees = [(place, tree) for place, each in enumerate(dumped) for tree in each]
+    most = max(tree["num_leaves"] for _, tree in trees)
+    tables = np.zeros((len(trees), most, len(sets) + len(columns)))
+    for (place, tree), table in zip(trees, tables, strict=True):
+        by_column = dict(zip(columns.tolist(), table.T[len(sets) :], strict=True))
+        _credit(tree["tree_structure"], table[:, place], by_column)
+    return boosters, columns, tables
 
 
-def _credit(node: dict[str, Any], by_column: dict[int, Floats]) -> tuple[list[int], float, int]:
-    """Add the splits under `node` to each leaf's credits. Gives its leaves, mean and rows."""
+def _credit(
+    node: dict[str, Any], values: Floats, by_column: dict[int, Floats]
+) -> tuple[list[int], float, int]:
+    """Note the value and the credits of each leaf under `node`. Gives its leaves, mean and rows."""
     if "split_feature" not in node:
-        return [node.get("leaf_index", 0)], node["leaf_value"], max(node.get("leaf_count", 1), 1)
-    sides = [_credit(node[side], by_column) for side in ("left_child", "right_child")]
+        values[leaf := node.get("leaf_index", 0)] = node["leaf_value"]
+        return [leaf], node["leaf_value"], max(node.get("leaf_count", 1), 1)
+    sides = [_credit(node[side], values, by_column) for side in ("left_child", "right_child")]
     rows = sum(count for _, _, count in sides)
     mean = sum(value * count for _, value, count in sides) / rows
     for leaves, value, _ in sides:

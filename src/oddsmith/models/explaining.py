@@ -29,11 +29,10 @@ def by_source(contributions: Floats, encoder: Encoder) -> Floats:
     return summed
 
 
-def to_log_probability(blend: Blend, matrix: Floats) -> Floats:
+def to_log_probability(log_odds: Floats, parts: Floats) -> Floats:
     """Contributions to the log-odds, scaled so that each row's add up on the log scale instead."""
-    parts = blend.contributions(matrix)
     moved = parts.sum(axis=1)
-    base = blend.predict(matrix[:1]) - moved[0]
+    base = log_odds - moved
     rise = np.logaddexp(0, -base) - np.logaddexp(0, -base - moved)
     slope = np.divide(rise, moved, out=sigmoid(-base - moved), where=np.abs(moved) > 1e-6)
     return np.asarray(parts * slope[:, None])

@@ -29,7 +29,7 @@ from oddsmith.models.search import Parts, Search, encode, gamma_deviances, resul
 from oddsmith.numerics.additive import row_losses
 from oddsmith.numerics.curves import sigmoid
 
-_MOST_ROWS_A_BLOCK = 2**15
+_MOST_ROWS_A_BLOCK = 2**14
 _DEFAULT, _SEARCH_FOLDS = "boosted_additive", 5
 
 
@@ -204,7 +204,7 @@ class MailingPolicy(BaseEstimator):
         """How much each column raises or lowers each person's prediction, in the default policy.
 
         A contribution is the column's additive term, plus what the trees' splits on it add along
-        the person's paths. The cost is about twice that of a prediction.
+        the person's paths. The cost is under twice that of a prediction.
 
         Parameters
         ----------
@@ -228,14 +228,8 @@ class MailingPolicy(BaseEstimator):
         'avggift'
         """
         require_choice(to, "to", ["income", "probability", "gift"])
-        (response, gift), table = self._blends(), as_table(X)
-        found = np.empty((len(table), len(self.encoder_.names_)))
-        for block, matrix in _blocks(self.encoder_, X):
-            parts = (response if to == "probability" else gift).contributions(matrix)
-            if to == "income":
-                parts += explaining.to_log_probability(response, matrix)
-            found[block] = explaining.by_source(parts, self.encoder_)
-        return pd.DataFrame(found, table.index, self.encoder_.names_, copy=False)
+        found = explain(self, X, to)[2]
+        return pd.DataFrame(found, as_table(X).index, self.encoder_.names_, copy=False)
 
     def held_out(self) -> tuple[Floats, Floats]:
         """Each training row's probability and gift, from models that did not see that person.
@@ -349,7 +343,22 @@ def predict(policy: MailingPolicy, X: Any) -> tuple[Floats, Floats]:
         term = policy.selection_.predict_proba(matrix)[:, 1] if policy.selection_ else None
         inputs = np.column_stack([matrix, probability[block] if term is None else term])
         gifts[block] = np.mean([model.predict(inputs) for model in policy.gift_models_], axis=0)
-    return probability, policy.share_giving_ * gifts.clip(*policy.gift_range_)
+    return probability, _in_range(policy, gifts)
+
+
+def explain(policy: MailingPolicy, X: Any, to: str = "income") -> tuple[Floats, Floats, Floats]:
+    """What `predict` gives and the values of `policy.contributions`, from one pass of the trees."""
+    (response, gift), rows = policy._blends(), len(as_table(X))
+    log_odds, log_gifts = np.empty((2, rows))
+    found = np.empty((rows, len(policy.encoder_.names_)))
+    for block, matrix in _blocks(policy.encoder_, X):
+        log_odds[block], of_response = response.explain(matrix)
+        log_gifts[block], of_gift = gift.explain(matrix)
+        parts = of_response if to == "probability" else of_gift
+        if to == "income":
+            parts += explaining.to_log_probability(log_odds[block], of_response)
+        found[block] = explaining.by_source(parts, policy.encoder_)
+    return sigmoid(log_odds), _in_range(policy, np.exp(log_gifts)), found
 
 
 def training_gifts(policy: MailingPolicy, X: pd.DataFrame, rows: Bools) -> Floats:
@@ -367,10 +376,19 @@ def outlier_notice(gift: float, counted_as: float) -> str:
     )
 
 
+def _in_range(policy: MailingPolicy, gifts: Floats) -> Floats:
+    return policy.share_giving_ * gifts.clip(*policy.gift_range_)
+
+
+def rows_a_block(columns: int) -> int:
+    """So many rows are predicted at a time."""
+    return min(CELLS_A_BLOCK // columns + 1, _MOST_ROWS_A_BLOCK)
+
+
 def _blocks(encoder: Encoder, X: Any) -> Iterator[tuple[slice, Floats]]:
     if not (rows := len(as_table(X))):
         raise InputError("X is empty. Give at least one row.")
-    size = min(CELLS_A_BLOCK // len(encoder.outputs) + 1, _MOST_ROWS_A_BLOCK)
+    size = rows_a_block(len(encoder.outputs))
     for block in (slice(first, first + size) for first in range(0, rows, size)):
         yield block, encoder.transform(X.iloc[block] if hasattr(X, "iloc") else X[block])
 

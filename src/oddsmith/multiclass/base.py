@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from oddsmith import checks
 from oddsmith.arrays import Floats, Ints
-from oddsmith.calibrators.diagnostics import as_counts, warn_if_shuffled
+from oddsmith.calibrators.diagnostics import warn_if_shuffled
 from oddsmith.calibrators.method import Method
 from oddsmith.calibrators.state import INPUT, Rule, fitted
 from oddsmith.classes import (
@@ -20,6 +20,7 @@ from oddsmith.classes import (
 )
 from oddsmith.errors import InputError
 from oddsmith.numerics.softmax import row_blocks
+from oddsmith.weights import as_counts
 
 _CLASSES = Rule(
     "a list of two or more different labels",

@@ -110,8 +110,11 @@ def _is_footer(
 
 def _total_signs(value: float, recent: Floats, above: Callable[[], Floats]) -> int:
     """1 if the cell is its column's sum, and 2 if there are too many terms for a coincidence."""
-    # A sum of amounts exceeds each of them. That spares most files a second reading.
-    if not abs(value) > np.nanmax(np.abs([0, *recent])):
+    # A sum of amounts exceeds each of them, and no refunds further up would halve a run of gifts.
+    # That spares most files a second reading.
+    recent = np.nan_to_num(recent)
+    is_run = (recent >= 0).all()
+    if not abs(value) > max(np.abs(recent).max(initial=0), recent.sum() / 2 if is_run else 0):
         return 0
     terms = np.nan_to_num(above())
     if not np.isclose(value, terms.sum(), rtol=1e-4, atol=0.005):

@@ -16,6 +16,7 @@ from oddsmith.numerics.bins import assign_bands, quantile_cuts
 WeightKind = Literal["sampling", "counts"]
 
 _STRATA = 20
+_FEWEST_SHARES, _LARGEST_MEAN_SHARE = 20, 0.1
 
 
 def require_kind(kind: object) -> None:
@@ -91,3 +92,13 @@ def effective_counts(
         return weights * (weights.sum() / (weights @ weights))
     ratio = outcome_ratio(score_strata(scores[kept]), positive[kept], weights[kept])
     return weights * (weights.sum() / variance_weights(positive, weights, ratio).sum())
+
+
+def as_counts(
+    weights: Floats | None, scores: Floats | None = None, positive: Bools | None = None
+) -> Floats | None:
+    """An estimator's weights. As counts, shares would seem no evidence, so they are a sample's."""
+    counted = np.empty(0) if weights is None else weights[weights > 0]
+    if weights is None or len(counted) < _FEWEST_SHARES or counted.mean() >= _LARGEST_MEAN_SHARE:
+        return weights
+    return effective_counts(weights, scores, positive)
