@@ -23,7 +23,7 @@ from oddsmith.data.dataset import Dataset
 
 RESULTS = Path(__file__).with_name("results") / "forecast.csv"
 # Sets, past rows and rounds. The correction was designed on other draws of these files.
-TRIALS = [("charity", 2000, 60), ("kdd98", 5000, 30)]
+TRIALS = [("charity", 2000, 100), ("kdd98", 5000, 300), ("log_cdnow", 2000, 200)]
 
 
 def one_round(mailing, rows, seed):

@@ -39,7 +39,7 @@ def contains(text: "pd.Series[str]", pattern: str) -> "pd.Series[bool]":
 
 def replace_each(text: "pd.Series[str]", replacements: Mapping[str, str]) -> "pd.Series[str]":
     """Replace each pattern in turn."""
-    cells = pa.array(text)
+    cells = pa.array(as_strings(text))
     for pattern, replacement in replacements.items():
         cells = pc.replace_substring_regex(cells, pattern, replacement)
     return as_strings(cells, text.index)

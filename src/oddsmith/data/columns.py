@@ -130,7 +130,8 @@ def plain_cells(columns: Iterable[Column], table: TextTable, X: pd.DataFrame) ->
             if recipe.categories or recipe.levels:
                 cells[name] = table.text(name).array
             elif recipe.date == "any":
-                cells.setdefault(name, pd.array(list(map(dates.day_text, table.days(name))), "str"))
+                days, codes = np.unique(table.days(name), return_inverse=True)
+                cells.setdefault(name, pd.array(list(map(dates.day_text, days)), "str")[codes])
             elif recipe == Recipe():
                 cells.setdefault(name, X[column.name].to_numpy())
             else:
@@ -192,7 +193,8 @@ def _recipe_for(training: TextTable, column: str, people: Ints | None) -> Recipe
 
 
 def _categories(recipe: Recipe, column: str, table: TextTable) -> "pd.Series[str]":
-    known, (codes, typed) = recipe.categories or [], table.text(column).factorize()
+    known = recipe.categories or []
+    codes, typed = table.text(column).factorize(use_na_sentinel=False)
     marked = {prefix: prefix + PREFIX_MARK for prefix in recipe.prefixes or []}
     categories = list(dict.fromkeys([*known, *marked.values(), OTHER]))
     by_word = {category_word(category): category for category in known}
