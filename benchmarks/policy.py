@@ -7,7 +7,7 @@ Predictions are kept in the work folder. Delete a method's files there to run it
 Two peers are slow, and give the same figures on every run, so results/policy_stored.csv has those:
 EBM, and the search that was the default at c68ea53. A stored figure has no paired interval.
 `--ebm SET ...` runs EBM on those sets, which gives one. It comes with the dependency group
-`benchmark`, and takes about an hour on all eleven.
+`benchmark`, and takes up to an hour on all eleven.
 """
 
 import argparse
