@@ -3,6 +3,8 @@ import sys
 
 import matplotlib
 import pytest
+from matplotlib.figure import Figure
+from matplotlib.textpath import TextPath
 
 from oddsmith import plots
 from oddsmith.errors import InputError
@@ -54,3 +56,13 @@ def test_an_unknown_suffix_is_refused_before_anything_is_written(ax, tmp_path):
     with pytest.raises(InputError, match=r"End it in \.pdf, \.png, \.svg"):
         plots.save_figure(ax.figure, [tmp_path / "figure.png", tmp_path / "figure"])
     assert not list(tmp_path.iterdir())
+
+
+def test_a_long_label_has_room_for_its_outlines_as_svg_and_pdf_draw_them(tmp_path):
+    with plots.style():
+        ax = (figure := Figure()).subplots()
+        ax.set_yticks([0], ["health: fair or better, till it fails"], size="small")
+        plots.save_figure(figure, tmp_path / "a.svg")
+        (label,) = ax.get_yticklabels()
+        outlines = TextPath((0, 0), label.get_text(), prop=label.get_fontproperties())
+        assert label.get_window_extent().x1 > outlines.get_extents().width * figure.dpi / 72
