@@ -2,7 +2,7 @@ import threading
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_info
+from threadpoolctl import ThreadpoolController
 
 from oddsmith.campaign import policies
 from oddsmith.campaign.fit import fit_campaign
@@ -27,9 +27,10 @@ def past(tmp_path_factory):
 def fits(monkeypatch):
     """Each fit's rows, whether it ran aside, and the most OpenMP threads that it could start."""
     seen, fit = [], policies.fit_checked
+    openmp = ThreadpoolController().select(user_api="openmp")
 
     def watched(policy, X, outcomes):
-        threads = max(p["num_threads"] for p in threadpool_info() if p["user_api"] == "openmp")
+        threads = max(each["num_threads"] for each in openmp.info())
         seen.append((len(X), threading.current_thread() is not threading.main_thread(), threads))
         return fit(policy, X, outcomes)
 
