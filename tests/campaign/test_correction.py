@@ -21,6 +21,15 @@ def test_an_uncertain_factor_is_drawn_towards_one():
     assert found.given == pytest.approx([1 - 0.5 * 0.04 / 0.045])
 
 
+def test_an_unsure_line_is_drawn_in_and_keeps_its_total():
+    # Half of the money is at 1 and half at e^2, so its logarithm has a variance of 1.
+    expected, weights = np.exp([0, 2]), np.exp([2, 0])
+    found = Correction([1], [1]).drawn_in(expected, weights, variance=1)
+    assert found.given[1] / found.given[0] == pytest.approx(np.e)
+    assert weights @ found.given == pytest.approx(weights @ expected)
+    assert Correction([1], [1]).drawn_in(expected, weights, 0).given == pytest.approx(expected)
+
+
 def test_weights_undo_a_file_that_kept_too_few_non_donors():
     given, weights = np.tile([10.0, 0], 500), np.tile([1.0, 9], 500)
     assert Correction.fit(np.ones(1000), given, weights).given == pytest.approx([1])
