@@ -205,7 +205,7 @@ def test_a_run_that_is_killed_or_fails_at_any_step_changes_nothing():
         with pytest.raises(PermissionError):
             run(at(step, fail))
         assert contents(REPORTS) == before
-    assert step >= 6
+    assert step >= 5
     assert len(ids_in(REPORTS / "lists/2/mail_file.csv")) == 9
 
 

@@ -23,7 +23,7 @@ _MOST_ROUNDS = 2000
 _PATIENCE = 50
 _STOPPING_FOLDS = 3
 # Below this many cells to fit, or rows times trees to predict, threads cost more than they save.
-_CELLS_FOR_THREADS, _PATHS_FOR_THREADS = 500_000, 100_000
+_CELLS_FOR_THREADS, _PATHS_FOR_THREADS = 1_000_000, 400_000
 # A campaign with a control group has two policies, each of two blends.
 _BLENDS_KEPT = 4
 _REPEATABLE = {"deterministic": True, "force_col_wise": True, "max_bin": 63, "verbose": -1}

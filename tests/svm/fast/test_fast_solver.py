@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.svm import SVC
 
+from oddsmith import threads
 from oddsmith.errors import InputError
 from oddsmith.svm import fast
-from oddsmith.svm.fast import descent, solver, threads
+from oddsmith.svm.fast import descent, solver
 from oddsmith.svm.model import Model
 from oddsmith.svm.problem import KERNELS, Kernel, Problem
 from oddsmith.svm.solvers import get_solver
