@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from oddsmith.arrays import Floats
+from oddsmith.numerics.bins import quantile_cuts
 
 # The shares of the expected income below each knot. A third knot follows noise, and costs profit.
 _SHARES = 0.05, 0.5
@@ -32,7 +33,7 @@ class Correction:
 
         The less certain a knot's factor is, the nearer to 1 it stays.
         """
-        knots = _knots(expected, weights, _SHARES)
+        knots = quantile_cuts(expected, _SHARES, "inverted_cdf", weights * expected)
         shares = np.array([_factors(expected, knots, each) for each in np.diag(knots)])
         inverse = np.linalg.pinv((shares * weights * expected) @ shares.T)
         influence = inverse @ (shares * weights * (given - expected))
@@ -53,7 +54,8 @@ class Correction:
         incomes = expected * self.factors(expected)
         logs, money = np.log(incomes.clip(1e-300)), weights * incomes
         spread = np.average((logs - np.average(logs, weights=money)) ** 2, weights=money)
-        knots = _knots(expected, weights, (*_SHARES, *_OUTER_SHARES))
+        shares = *_SHARES, *_OUTER_SHARES
+        knots = quantile_cuts(expected, shares, "inverted_cdf", weights * expected)
         heights = (knots * self.factors(knots)) ** (spread / (spread + variance + 1e-300))
         heights *= money.sum() / (weights @ (expected * _factors(expected, knots, heights)))
         return type(self)(knots.tolist(), heights.tolist())
@@ -65,11 +67,6 @@ class Correction:
     def factors(self, income: Floats) -> Floats:
         """What to multiply each of these expected incomes by."""
         return _factors(income, np.array(self.expected), np.array(self.given))
-
-
-def _knots(expected: Floats, weights: Floats, shares: tuple[float, ...]) -> Floats:
-    money = weights * expected
-    return np.unique(np.quantile(expected, shares, weights=money, method="inverted_cdf"))
 
 
 def _factors(income: Floats, knots: Floats, heights: Floats) -> Floats:

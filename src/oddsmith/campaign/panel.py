@@ -23,13 +23,7 @@ from oddsmith.campaign.logs import (
 from oddsmith.campaign.marks import Marks, Rules
 from oddsmith.campaign.projection import arrival_curve
 from oddsmith.data.arms import LETTER, arms_of_groups
-from oddsmith.data.columns import (
-    describe_columns,
-    infer_types,
-    plain_cells,
-    source_columns,
-    transform,
-)
+from oddsmith.data.columns import describe_columns, infer_types, plain_cells, source_columns
 from oddsmith.data.dataset import Cells, Source, is_results, require_unique_ids
 from oddsmith.data.definition import Definition
 from oddsmith.data.ids import assign_ids, no_ids
@@ -277,8 +271,7 @@ def _read_people(
     fields = table.cells[list(dict.fromkeys([key, *others]))].rename(columns={key: definition.id})
     if cost := definition.cost_column:
         fields[cost] = table.amounts(cost)
-    columns = infer_types(columns, table)
-    features = plain_cells(columns, table, transform(columns, table))
+    features = plain_cells(infer_types(columns, table), table)
     return table.text(key), features.reset_index(drop=True), fields.reset_index(drop=True)
 
 

@@ -118,10 +118,12 @@ def transform(columns: Sequence[Column], table: TextTable) -> pd.DataFrame:
     return X
 
 
-def plain_cells(columns: Iterable[Column], table: TextTable, X: pd.DataFrame) -> pd.DataFrame:
+def plain_cells(
+    columns: Iterable[Column], table: TextTable, X: pd.DataFrame | None = None
+) -> pd.DataFrame:
     """Their sources, in a form that no option of the reader can change the meaning of.
 
-    `X` is what `transform` gave. Its plain numbers are shared, and not read again.
+    Given the `X` of `transform`, its plain numbers are shared, and not read again.
     """
     cells: dict[str, Any] = {}
     for column in columns:
@@ -132,7 +134,7 @@ def plain_cells(columns: Iterable[Column], table: TextTable, X: pd.DataFrame) ->
             elif recipe.date == "any":
                 days, codes = np.unique(table.days(name), return_inverse=True)
                 cells.setdefault(name, pd.array(list(map(dates.day_text, days)), "str")[codes])
-            elif recipe == Recipe():
+            elif X is not None and recipe == Recipe():
                 cells.setdefault(name, X[column.name].to_numpy())
             else:
                 cells.setdefault(name, table.numbers(name))
